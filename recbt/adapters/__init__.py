@@ -1,0 +1,1 @@
+"""Maze files, other kinds of tree, and networkx."""

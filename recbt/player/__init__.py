@@ -1,0 +1,1 @@
+"""The slider, the text panels, the quiz, exports and the cell magic."""

@@ -1,0 +1,1 @@
+"""Running a function, unedited, and keeping every step of it."""

@@ -1,0 +1,1 @@
+"""Pictures of steps, drawn with matplotlib."""
