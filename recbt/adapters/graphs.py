@@ -1,0 +1,194 @@
+"""Trees, mazes and traces as networkx graphs, and back."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from itertools import count, product
+from string import ascii_lowercase
+from typing import Any
+
+import networkx as nx
+
+from recbt.adapters.trees import as_tree
+from recbt.algorithms.grids import check_maze
+from recbt.algorithms.maze import Cell, Maze
+from recbt.algorithms.nodes import Tree, has_cycle, several_roots, walk
+
+
+def to_networkx(x: Any, merge: bool = False) -> nx.Graph[Any]:
+    """A maze's open cells, a trace's calls or a tree's nodes, as a graph.
+
+    Calls and nodes are numbered in preorder and have a `label`. `merge` makes equal calls one.
+
+    >>> graph = to_networkx(["A", ["B"], ["B"]])
+    >>> dict(graph.nodes(data="label")), list(graph.edges)
+    ({0: 'A', 1: 'B', 2: 'B'}, [(0, 1), (0, 2)])
+    """
+    if hasattr(x, "calls"):
+        return _call_graph(x.calls, merge)
+    if merge:
+        raise ValueError("merge=True joins equal calls, so it needs a trace.")
+    return _cell_graph(x) if isinstance(x, Maze) else _node_graph(as_tree(x))
+
+
+def _cell_graph(maze: Maze) -> nx.Graph[Cell]:
+    graph: nx.Graph[Cell] = nx.Graph(start=maze.start, goals=maze.goals)
+    graph.add_nodes_from(cells := maze.open_cells())
+    graph.add_edges_from((a, b) for a in cells for b in maze.neighbours(a) if a < b)
+    return graph
+
+
+def _node_graph(tree: Tree) -> nx.DiGraph[int]:
+    """Each edge has the child's `position`, so that a lone right child stays on the right."""
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    parents: dict[int, tuple[int, int]] = {}
+    for number, (node, _, (label, below)) in enumerate(walk(tree)):
+        graph.add_node(number, label=label)
+        if number:
+            parent, position = parents.pop(id(node))
+            graph.add_edge(parent, number, position=position)
+        parents.update((id(child), (number, position)) for position, child in enumerate(below))
+    return graph
+
+
+def _call_graph(calls: Iterable[Any], merge: bool) -> nx.DiGraph[int]:
+    """Each node has `name`, `args`, `count` (the calls that it stands for) and any `result`."""
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    firsts: dict[Hashable, int] = {}
+    numbers: dict[int, int] = {}
+    values = _Values()
+    for call in calls:
+        key = (call.name, values.number(call.args)) if merge else call.index
+        number = numbers[call.index] = firsts.setdefault(key, call.index)
+        if number not in graph:
+            label = f"{call.name}({', '.join(map(reprlib.repr, call.args.values()))})"
+            graph.add_node(number, label=label, name=call.name, args=call.args, count=0)
+        graph.nodes[number]["count"] += 1
+        if call.finished:
+            graph.nodes[number].setdefault("result", call.result)
+        if call.parent is not None:
+            graph.add_edge(numbers[call.parent.index], number)
+    return graph
+
+
+class _Values:
+    """Gives equal values the same number, even if they cannot be hashed. 1 and True differ."""
+
+    def __init__(self) -> None:
+        self._by_content: dict[Hashable, int] = {}
+        self._by_id: dict[int, tuple[int, object]] = {}  # holds the value, to keep its id
+
+    def number(self, root: object) -> int:
+        waiting: list[tuple[Any, list[Any] | None]] = [(root, None)]
+        while waiting:
+            value, parts = waiting.pop()
+            if parts is not None:
+                inner = [self._by_id[id(part)][0] for part in parts]
+                self._by_id[id(value)] = self._numbered(value, inner), value
+            elif id(value) not in self._by_id:
+                self._by_id[id(value)] = -id(value), value  # stands in, if it holds itself
+                parts = _contents(value)
+                waiting += [(value, parts), *((part, None) for part in parts)]
+        return self._by_id[id(root)][0]
+
+    def _numbered(self, value: Any, inner: list[int]) -> int:
+        content: Hashable = frozenset(inner) if isinstance(value, Mapping | Set) else tuple(inner)
+        if not inner and isinstance(value, Hashable):
+            content = value
+        return self._by_content.setdefault((type(value), content), len(self._by_content))
+
+
+def _contents(value: Any) -> list[Any]:
+    """What a container or an object holds."""
+    if isinstance(value, Mapping):
+        return list(value.items())
+    if isinstance(value, list | tuple | Set):
+        return list(value)
+    if hasattr(value, "tolist"):
+        return [value.tolist()]
+    if hasattr(value, "__dict__") and not callable(value):
+        return [vars(value)]
+    return [] if isinstance(value, Hashable) else [repr(value)]
+
+
+def junction_letters(maze: Maze) -> dict[Cell, str]:
+    """A name for each junction and dead end, in reading order: S, E, then a, b, ... aa.
+
+    Several goals are E, E2, E3, ...
+    """
+    check_maze(maze)
+    goals = {goal: f"E{n}" if n > 1 else "E" for n, goal in enumerate(maze.goals, 1)}
+    ends = {maze.start: "S"} | goals | {maze.start: "S"}
+    letters = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
+    others = (c for c in maze.open_cells() if c not in ends and len(maze.neighbours(c)) != 2)
+    return ends | dict(zip(others, letters, strict=False))
+
+
+def _corridors(maze: Maze, stops: Mapping[Cell, str], stop: Cell) -> Iterator[list[Cell]]:
+    """The cells along each corridor from one stop to the next: down, up, right, left."""
+    for first in maze.neighbours(stop):
+        cells = [stop, first]
+        while cells[-1] not in stops:
+            one, other = maze.neighbours(cells[-1])
+            cells.append(other if one == cells[-2] else one)
+        yield cells
+
+
+def junction_graph(maze: Maze) -> nx.MultiGraph[Cell]:
+    """Junctions, dead ends, start and goals, joined by corridors with a `length` and `cells`.
+
+    Two corridors may join the same junctions, so this is a MultiGraph.
+    """
+    letters = junction_letters(maze)
+    graph: nx.MultiGraph[Cell] = nx.MultiGraph(start=maze.start, goals=maze.goals)
+    graph.add_nodes_from((cell, {"label": letter}) for cell, letter in letters.items())
+    for stop in letters:
+        for cells in _corridors(maze, letters, stop):
+            if cells[:2] < cells[:-3:-1]:  # each corridor is met from both ends
+                graph.add_edge(stop, cells[-1], length=len(cells) - 1, cells=cells)
+    return graph
+
+
+def maze_tree(maze: Maze) -> Tree:
+    """The junctions that the start can reach, in the solver's order. Each node has its `cell`."""
+    letters = junction_letters(maze)
+    root: Tree = {"data": "S", "cell": maze.start, "children": []}
+    waiting, seen = [(root, maze.start)], {maze.start}
+    while waiting:
+        node, way_back = waiting.pop()
+        for cells in _corridors(maze, letters, node["cell"]):
+            if cells[1] == way_back:
+                continue
+            if (end := cells[-1]) in seen:
+                raise ValueError(
+                    f"Not a tree: the maze has a loop, a cycle through {node['data']!r} at "
+                    f"{node['cell']} and {letters[end]!r} at {end}. Use rb.junction_graph."
+                )
+            seen.add(end)
+            node["children"].append({"data": letters[end], "cell": end, "children": []})
+            waiting.append((node["children"][-1], cells[-2]))
+    return root
+
+
+def graph_tree(graph: Any) -> Tree:
+    """A graph's nodes, linked from its root: for an undirected graph, its first node."""
+    if not graph:
+        raise ValueError("The graph is empty. A tree needs at least a root.")
+    nodes = {key: {"data": a.get("label", key), "children": []} for key, a in graph.nodes.items()}
+    directed = graph.is_directed()
+    # A depth-first search meets each edge once, and every edge of a tree from the parent's end.
+    edges = list(graph.edges if directed else nx.edge_dfs(graph))
+    below = {edge[1] for edge in edges}
+    if not (nx.is_directed_acyclic_graph(graph) if directed else nx.is_forest(graph)):
+        cycle = [nodes[edge[0]]["data"] for edge in nx.find_cycle(graph)]
+        raise has_cycle(cycle + cycle[:1])
+    roots = [node for key, node in nodes.items() if key not in below]
+    if len(roots) > 1:
+        raise several_roots([root["data"] for root in roots])
+    for edge in edges:
+        siblings, position = nodes[edge[0]]["children"], graph.edges[edge].get("position")
+        if isinstance(position, int):
+            siblings += [None] * (min(position, len(nodes)) - len(siblings))
+        siblings.append(nodes[edge[1]])
+    return roots[0]

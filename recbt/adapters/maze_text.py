@@ -1,0 +1,145 @@
+"""Turning text, tables and line drawings into rows with one character for each cell."""
+
+import csv
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby, zip_longest
+from math import gcd
+from os.path import commonprefix
+from typing import Any
+
+from recbt.algorithms.limits import check_size
+
+Rows = list[str]
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SIZE = re.compile(r"\s*[1-9]\d*\s*[x×,; ]\s*([2-9]|[1-9]\d+)[\s,;]*")
+_NUMBERS = re.compile(r"\s*\d\.\d[-+.\de]*( +\d\.\d[-+.\de]*)+\s*")
+_POSTS = re.compile(r"[+o]-+[+o]")
+
+
+def without_titles(lines: Rows, symbols: str) -> tuple[Rows, Rows]:
+    """The maze's own lines, and the titles and captions round them."""
+
+    def is_title(line: str) -> bool:
+        words = [set(word.upper()) - set(symbols.upper()) for word in _WORD.findall(line)]
+        return any(len(word) > 1 for word in words) or bool(_SIZE.fullmatch(line))
+
+    def is_maze(index: int) -> bool:
+        return bool(lines[index].strip(" \t,;")) and not is_title(lines[index])
+
+    first = next(filter(is_maze, range(len(lines))), len(lines))
+    last = next(filter(is_maze, reversed(range(len(lines)))), first)
+    titles = [line for line in lines[:first] + lines[last + 1 :] if line.strip(" \t,;")]
+    return lines[first : last + 1], titles
+
+
+def from_text(lines: Rows) -> Rows:
+    """The rows in lines of text, whether their cells are characters or separated values."""
+    first = lines[0].strip()
+    separator = max(",;\t", key=first.count)
+    if separator in first:
+        values = (re.sub(r"[][]", "", line).rstrip() for line in lines)
+        try:
+            table = csv.reader(values, delimiter=separator, skipinitialspace=True)
+            return from_table(row for row in table if any(row))
+        except csv.Error as error:
+            raise ValueError(f"The table cannot be read: {error}. Check its quotes.") from None
+    if _NUMBERS.fullmatch(first):
+        return from_table(line.split() for line in lines if line.strip())
+    rows = _unindented(lines)
+    if len(rows) > 2 and len(first) > 4 and not any(row[1::2].strip() for row in rows):
+        return [row[::2] for row in rows]  # printed with a space between cells
+    return rows
+
+
+def from_table(table: Iterable[Iterable[Any]]) -> Rows:
+    """The rows in nested lists or an array."""
+    rows, size = [], 0
+    for r, values in enumerate(table):
+        if not isinstance(values, Iterable):
+            raise ValueError(f"Row {r} is {values!r}. Give a list of rows, each a list of cells.")
+        cells = [symbol(str(value)) for value in values]
+        for c, cell in enumerate(cells):
+            if len(cell) > 1:
+                raise ValueError(f"Row {r}, column {c} holds {cell[:20]!r}. Use one character.")
+        rows.append("".join(cells))
+        size += len(cells)
+        check_size(size, "cells in the maze")
+    return _unindented(rows)
+
+
+@lru_cache(maxsize=64)
+def symbol(value: str) -> str:
+    """The character for a table's value.
+
+    >>> [symbol(value) for value in ("1.0", "True", " S ", "")]
+    ['1', '1', 'S', ' ']
+    """
+    value = value.strip()
+    try:
+        return f"{float(value.replace(',', '.')):g}"
+    except ValueError:
+        return {"TRUE": "1", "FALSE": "0", "": " "}.get(value.upper(), value)
+
+
+def _unindented(lines: Rows) -> Rows:
+    """The rows without their margin or blank lines. Spaces as wide as the rest are a row."""
+    even = len(set(map(len, lines))) == 1
+    rows = [line for line in lines if line.strip() or even]
+    margins = [row[: len(row) - len(row.lstrip())] for row in rows]
+    margin = len(commonprefix(margins[1:]))
+    if margin and not margins[0] and len(rows[0].rstrip()) + margin == width(rows[1:]):
+        return rows[:1] + [row[margin:] for row in rows[1:]]  # it began just after the quotes
+    margin = len(commonprefix(margins))
+    return [row[margin:] for row in rows]
+
+
+def width(rows: Rows) -> int:
+    """The length of the longest row, without trailing spaces."""
+    return max((len(row.rstrip()) for row in rows), default=0)
+
+
+def is_line_drawing(rows: Rows) -> bool:
+    """Are the walls drawn as lines between posts, like +--+ or o---o?"""
+    return (
+        rows[0].startswith(("+", "o"))
+        and any("|" in row for row in rows)
+        and any(map(_POSTS.search, rows))
+    )
+
+
+def from_line_drawing(lines: Rows, floor: str) -> Rows:
+    """A line drawing of n rooms a side, as rows of 2n+1 cells a side."""
+    post, full = lines[0][0], width(lines)
+    fences = [line for line in lines if line.startswith(post)]
+    step = gcd(*(c for line in fences for c, char in enumerate(line) if char == post))
+
+    def cell(text: str) -> str:
+        if "-" in text or "|" in text:
+            return "#"
+        return text.strip(floor + floor.lower())[:1] or " "
+
+    def cells(band: Rows) -> str:
+        columns = ["".join(column) for column in zip_longest(*band, " " * full, fillvalue=" ")]
+        spans = [s for c in range(0, full, step) for s in (columns[c], columns[c + 1 : c + step])]
+        return "".join(cell("".join(span)) for span in spans[:-1])
+
+    if step < 2 or (full - 1) % step:
+        raise ValueError(f"The {post} posts are not evenly spaced. Line them up in every row.")
+    rows: Rows = []
+    for is_fence, band in groupby(lines, lambda line: line.startswith(post)):
+        if not is_fence:
+            rooms = list(band)
+            if astray := [c for line in rooms for c, x in enumerate(line) if x == "|" and c % step]:
+                raise ValueError(
+                    f"The | at row {len(rows)}, column {astray[0]} of the drawing is out of line. "
+                    f"Move it under a {post}."
+                )
+            rows.append(cells(rooms))
+            continue
+        for line in band:
+            if len(rows) % 2:  # a row of rooms with no walls at all is a blank line
+                rows.append(cells([]))
+            rows.append("#" + "#".join(cells([line])[1::2]) + "#")
+    return rows
