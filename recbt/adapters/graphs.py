@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import reprlib
+from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from enum import Enum
 from itertools import count, product
 from string import ascii_lowercase
 from typing import Any
@@ -57,13 +59,14 @@ def _call_graph(calls: Iterable[Any], merge: bool) -> nx.DiGraph[int]:
     graph: nx.DiGraph[int] = nx.DiGraph()
     firsts: dict[Hashable, int] = {}
     numbers: dict[int, int] = {}
-    values = _Values()
+    known: dict[object, int] = {}
     for call in calls:
-        key = (call.name, values.number(call.args)) if merge else call.index
+        args = call.args
+        key = (call.name, _value_number(args, known)) if merge else call.index
         number = numbers[call.index] = firsts.setdefault(key, call.index)
         if number not in graph:
-            label = f"{call.name}({', '.join(map(reprlib.repr, call.args.values()))})"
-            graph.add_node(number, label=label, name=call.name, args=call.args, count=0)
+            label = f"{call.name}({', '.join(map(reprlib.repr, args.values()))})"
+            graph.add_node(number, label=label, name=call.name, args=args, count=0)
         graph.nodes[number]["count"] += 1
         if call.finished:
             graph.nodes[number].setdefault("result", call.result)
@@ -72,42 +75,35 @@ def _call_graph(calls: Iterable[Any], merge: bool) -> nx.DiGraph[int]:
     return graph
 
 
-class _Values:
-    """Gives equal values the same number, even if they cannot be hashed. 1 and True differ."""
-
-    def __init__(self) -> None:
-        self._by_content: dict[Hashable, int] = {}
-        self._by_id: dict[int, tuple[int, object]] = {}  # holds the value, to keep its id
-
-    def number(self, root: object) -> int:
-        waiting: list[tuple[Any, list[Any] | None]] = [(root, None)]
-        while waiting:
-            value, parts = waiting.pop()
-            if parts is not None:
-                inner = [self._by_id[id(part)][0] for part in parts]
-                self._by_id[id(value)] = self._numbered(value, inner), value
-            elif id(value) not in self._by_id:
-                self._by_id[id(value)] = -id(value), value  # stands in, if it holds itself
-                parts = _contents(value)
-                waiting += [(value, parts), *((part, None) for part in parts)]
-        return self._by_id[id(root)][0]
-
-    def _numbered(self, value: Any, inner: list[int]) -> int:
-        content: Hashable = frozenset(inner) if isinstance(value, Mapping | Set) else tuple(inner)
-        if not inner and isinstance(value, Hashable):
-            content = value
-        return self._by_content.setdefault((type(value), content), len(self._by_content))
+def _value_number(root: object, known: dict[object, int]) -> int:
+    """The same number for equal values, even ones that cannot be hashed. 1 and True differ."""
+    met: dict[int, tuple[int, object]] = {}  # by id; holds the value, so that its id is not reused
+    waiting: list[tuple[Any, list[Any] | None]] = [(root, None)]
+    while waiting:
+        value, parts = waiting.pop()
+        if parts is not None:
+            collect = frozenset if isinstance(value, Mapping | Set) else tuple
+            inner = collect(met[id(part)][0] for part in parts)
+            content = value if not parts and isinstance(value, Hashable) else inner
+            met[id(value)] = known.setdefault((type(value), content), len(known)), value
+        elif id(value) not in met:
+            met[id(value)] = -1 - len(met), value  # stands in, should the value hold itself
+            parts = _contents(value)
+            waiting += [(value, parts), *((part, None) for part in parts)]
+    return met[id(root)][0]
 
 
 def _contents(value: Any) -> list[Any]:
     """What a container or an object holds."""
     if isinstance(value, Mapping):
         return list(value.items())
-    if isinstance(value, list | tuple | Set):
+    if isinstance(value, list | tuple | deque | Set):
         return list(value)
+    if isinstance(value, Enum) or callable(value):
+        return []
     if hasattr(value, "tolist"):
         return [value.tolist()]
-    if hasattr(value, "__dict__") and not callable(value):
+    if hasattr(value, "__dict__"):
         return [vars(value)]
     return [] if isinstance(value, Hashable) else [repr(value)]
 
@@ -118,8 +114,8 @@ def junction_letters(maze: Maze) -> dict[Cell, str]:
     Several goals are E, E2, E3, ...
     """
     check_maze(maze)
-    goals = {goal: f"E{n}" if n > 1 else "E" for n, goal in enumerate(maze.goals, 1)}
-    ends = {maze.start: "S"} | goals | {maze.start: "S"}
+    goals = enumerate((goal for goal in maze.goals if goal != maze.start), 1)
+    ends = {maze.start: "S"} | {goal: f"E{n}" if n > 1 else "E" for n, goal in goals}
     letters = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
     others = (c for c in maze.open_cells() if c not in ends and len(maze.neighbours(c)) != 2)
     return ends | dict(zip(others, letters, strict=False))

@@ -84,7 +84,7 @@ def parse(
     if convention.name:
         notes.append(f"Read as a {convention.name} maze.")
     if titles and not is_map:
-        notes.append(f"The text {titles[0].strip()[:30]!r} is not part of the maze.")
+        notes.append("Text above or below the maze is left out.")
 
     spaced = " " in chars or FLOOR not in map(roles.get, chars)
     rows, filled = _rectangle(rows, str.maketrans(roles), spaced)
@@ -121,7 +121,8 @@ def _rows(source: str | Iterable[Iterable[Any]], chosen: str) -> tuple[Rows, Row
     """Rows with a character for each cell, and the titles that were round them."""
     titles: Rows = []
     if isinstance(source, str):
-        check_size(len(source) * LIMIT // MAX_TEXT + (len(source) > MAX_TEXT), "cells in the maze")
+        if len(source) > MAX_TEXT:
+            raise ValueError(f"The text is too long for a maze: the limit is {LIMIT:,} cells.")
         lines = source.lstrip("\ufeff").replace("\xa0", " ").splitlines()
         lines, titles = maze_text.without_titles(lines, "SEXTO" + chosen)
         rows = maze_text.from_text(lines) if lines else []

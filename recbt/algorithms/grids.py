@@ -3,12 +3,14 @@
 from contextlib import AbstractContextManager
 from itertools import permutations
 from random import Random
+from typing import Any
 
 from recbt.algorithms.limits import check_size, room_for
-from recbt.algorithms.maze import FLOOR, WALL, Cell, Maze, beside
+from recbt.algorithms.maze import FLOOR, MOVES, WALL, Cell, Maze, Route
 
 Grid = list[list[str]]
-_ORDERS = list(permutations(beside((0, 0))))
+Trail = list[list[Any]]  # for each cell: the cell before it, None if not reached, "#" or "S"
+_ORDERS = list(permutations(MOVES))
 
 
 def check_maze(maze: object) -> None:
@@ -21,6 +23,23 @@ def room_for_maze(maze: Maze) -> AbstractContextManager[None]:
     """Check that this is a Maze, and allow a call for each open cell."""
     check_maze(maze)
     return room_for(sum(row.count(FLOOR) for row in maze.grid))
+
+
+def fresh_trail(maze: Maze) -> Trail:
+    """Only the start is reached. An extra row and column of wall stop a step off any edge."""
+    marks = {WALL: WALL, FLOOR: None}
+    trail = [[*map(marks.get, row), WALL] for row in (*maze.grid, WALL * maze.width)]
+    trail[maze.start[0]][maze.start[1]] = "S"
+    return trail
+
+
+def route_to(goal: Cell, came_from: Trail) -> Route:
+    """The route from the start, found by following the trail back from the goal."""
+    route, (row, col) = [goal], goal
+    while (cell := came_from[row][col]) != "S":
+        route.append(cell)
+        row, col = cell
+    return route[::-1]
 
 
 def solid_grid(rows: int, cols: int, loops: int) -> Grid:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from typing import Any
 
 from recbt.algorithms.limits import check_size
 
 Cell = tuple[int, int]  # (row, col), from (0, 0) at the top left
+Route = list[Cell]
 Place = str | int | Cell | None  # a cell, or the character that marks it
 WALL, FLOOR = "#", " "
+MOVES = (1, 0), (-1, 0), (0, 1), (0, -1)  # down, up, right, left
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,9 +68,18 @@ class Maze:
         grid = self.grid
         return 0 <= row < len(grid) and 0 <= col < len(grid[0]) and grid[row][col] == FLOOR
 
+    def is_goal(self, cell: Cell) -> bool:
+        """Is this cell one of the goals?"""
+        return cell in self._goal_set
+
+    @cached_property
+    def _goal_set(self) -> frozenset[Cell]:
+        return frozenset(self.goals)
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         """The open cells one move away: down, up, right, left."""
-        return list(filter(self.is_open, beside(cell)))
+        row, col = cell
+        return [step for dr, dc in MOVES if self.is_open(step := (row + dr, col + dc))]
 
     def open_cells(self) -> list[Cell]:
         """Every open cell, in reading order."""
@@ -78,8 +90,10 @@ class Maze:
         text: str | Iterable[Iterable[Any]],
         *,
         wall: str | int | None = None,
-        start: Place = None,
-        goal: Place = None,
+        start: Route = list[Cell]
+Place = None,
+        goal: Route = list[Cell]
+Place = None,
     ) -> "Maze":
         """The maze in some text, or in a list of rows or an array."""
         from recbt.adapters.mazes import parse
@@ -91,8 +105,10 @@ class Maze:
         path: str | PathLike[str],
         *,
         wall: str | int | None = None,
-        start: Place = None,
-        goal: Place = None,
+        start: Route = list[Cell]
+Place = None,
+        goal: Route = list[Cell]
+Place = None,
     ) -> "Maze":
         """The maze in a text file, or in a black and white PNG."""
         from recbt.adapters.mazes import read
@@ -126,12 +142,6 @@ class Maze:
         from recbt.views.still import png
 
         return png(self)
-
-
-def beside(cell: Cell) -> tuple[Cell, ...]:
-    """The four cells that touch this one: down, up, right, left."""
-    row, col = cell
-    return (row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)
 
 
 def cells_with(rows: Iterable[str], char: str) -> list[Cell]:

@@ -13,14 +13,14 @@ from recbt.algorithms.grids import (
     Grid,
     add_loops,
     corner_to_corner,
+    fresh_trail,
     next_rooms,
     room_for_maze,
+    route_to,
     solid_grid,
 )
 from recbt.algorithms.limits import room_for
-from recbt.algorithms.maze import Cell, Maze
-
-Route = list[Cell]
+from recbt.algorithms.maze import MOVES, Cell, Maze, Route
 
 
 def solve_maze(maze: Maze) -> Route | None:
@@ -31,7 +31,7 @@ def solve_maze(maze: Maze) -> Route | None:
     def explore(cell: Cell) -> bool:
         visited.add(cell)
         route.append(cell)
-        if cell in goals:
+        if maze.is_goal(cell):
             return True
         for step in maze.neighbours(cell):
             if step not in visited and explore(step):
@@ -40,7 +40,6 @@ def solve_maze(maze: Maze) -> Route | None:
         return False
 
     with room_for_maze(maze):
-        goals = set(maze.goals)
         return route if explore(maze.start) else None
 
 
@@ -50,23 +49,19 @@ def shortest_route(maze: Maze) -> Route | None:
     def spread(wave: list[Cell]) -> Cell | None:
         ahead = []
         for cell in wave:
-            if cell in goals:
+            if maze.is_goal(cell):
                 return cell
-            for step in maze.neighbours(cell):
-                if step not in came_from:
-                    came_from[step] = cell
-                    ahead.append(step)
+            row, col = cell
+            for dr, dc in MOVES:
+                if came_from[row + dr][col + dc] is None:
+                    came_from[row + dr][col + dc] = cell
+                    ahead.append((row + dr, col + dc))
         return spread(ahead) if ahead else None
 
     with room_for_maze(maze):
-        goals = set(maze.goals)
-        came_from: dict[Cell, Cell | None] = {maze.start: None}
-        cell = spread([maze.start])
-    route = []
-    while cell is not None:
-        route.append(cell)
-        cell = came_from[cell]
-    return route[::-1] or None
+        came_from = fresh_trail(maze)
+        goal = spread([maze.start])
+    return route_to(goal, came_from) if goal else None
 
 
 def generate(rows: int, cols: int, seed: int | None, loops: int) -> Maze:
