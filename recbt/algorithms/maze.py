@@ -90,10 +90,8 @@ class Maze:
         text: str | Iterable[Iterable[Any]],
         *,
         wall: str | int | None = None,
-        start: Route = list[Cell]
-Place = None,
-        goal: Route = list[Cell]
-Place = None,
+        start: Place = None,
+        goal: Place = None,
     ) -> "Maze":
         """The maze in some text, or in a list of rows or an array."""
         from recbt.adapters.mazes import parse
@@ -105,10 +103,8 @@ Place = None,
         path: str | PathLike[str],
         *,
         wall: str | int | None = None,
-        start: Route = list[Cell]
-Place = None,
-        goal: Route = list[Cell]
-Place = None,
+        start: Place = None,
+        goal: Place = None,
     ) -> "Maze":
         """The maze in a text file, or in a black and white PNG."""
         from recbt.adapters.mazes import read
