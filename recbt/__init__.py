@@ -1,26 +1,61 @@
 """Record any recursive function, and scrub through its calls in Jupyter."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-_HOMES = {
-    "algorithms.trees": "preorder postorder inorder reverse_inorder level_order find max_depth deepen",
-    "algorithms.maze": "Maze",
-    "algorithms.mazes": "solve_maze shortest_route",
-    "algorithms.roads": "solve_roads",
-    "adapters.trees": "as_tree",
-    "adapters.graphs": "to_networkx junction_graph",
-    "recording.recorder": "record recording",
-    "recording.trace": "Trace Step Call Frame",
-    "views.still": "draw",
-    "player.magic": "load_ipython_extension",
-    "tutor.checking": "check",
-    "tutor.exercise": "Exercise",
+from recbt.adapters.trees import as_tree
+from recbt.algorithms.maze import Maze
+from recbt.algorithms.mazes import shortest_route, solve_maze
+from recbt.algorithms.roads import solve_roads
+from recbt.algorithms.trees import (
+    deepen,
+    find,
+    inorder,
+    level_order,
+    max_depth,
+    postorder,
+    preorder,
+    reverse_inorder,
+)
+from recbt.recording.limits import LimitReached
+from recbt.recording.recorder import record, recording
+from recbt.recording.steps import Call, Frame, Step
+from recbt.recording.trace import Trace
+
+if TYPE_CHECKING:
+    from recbt.adapters.graphs import junction_graph, to_networkx
+    from recbt.player.magic import load_ipython_extension
+    from recbt.player.player import Player
+    from recbt.tutor.checking import check
+    from recbt.tutor.diagnosis import Finding
+    from recbt.tutor.exercise import Exercise
+    from recbt.views.still import draw
+
+__all__ = [
+    "record", "recording", "Trace", "Step", "Frame", "Call", "LimitReached",
+    "preorder", "postorder", "inorder", "reverse_inorder", "level_order",
+    "find", "max_depth", "deepen", "Maze", "solve_maze", "shortest_route", "solve_roads",
+    "as_tree", "to_networkx", "junction_graph", "draw", "Player", "load_ipython_extension",
+    "check", "Exercise", "Finding",
+]  # fmt: skip
+
+_LOADED_ON_USE = {  # so that `import recbt` is quick
+    "to_networkx": "adapters.graphs",
+    "junction_graph": "adapters.graphs",
+    "draw": "views.still",
+    "Player": "player.player",
+    "load_ipython_extension": "player.magic",
+    "check": "tutor.checking",
+    "Exercise": "tutor.exercise",
+    "Finding": "tutor.diagnosis",
 }
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"recbt.{home}"), name)
-    raise AttributeError(f"module 'recbt' has no attribute {name!r}")
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'recbt' has no attribute {name!r}")
+    return getattr(import_module(f"recbt.{_LOADED_ON_USE[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,94 @@
+"""Which code is recorded, and what is known about a function before it runs."""
+
+import dis
+import inspect
+import linecache
+import os
+import sysconfig
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from types import CodeType
+
+PACKAGE = Path(__file__).resolve().parents[1]
+ALGORITHMS = {PACKAGE / "algorithms" / name for name in ("trees.py", "mazes.py", "roads.py")}
+COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>"}
+SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+def is_library_file(filename: str) -> bool:
+    """Is this file part of Python, of an installed package, or of recbt's own machinery?"""
+    if filename.startswith("<"):
+        return filename.startswith(("<frozen", "<class ", "<attrs", "<decorator"))
+    return _is_library_path(os.path.abspath(filename))
+
+
+@lru_cache(maxsize=1024)
+def _is_library_path(filename: str) -> bool:
+    path = Path(filename).resolve()
+    if path.is_relative_to(PACKAGE):
+        return path not in ALGORITHMS
+    installed = {"site-packages", "dist-packages"}.intersection(path.parts)
+    return bool(installed) or path.is_relative_to(Path(sysconfig.get_path("stdlib")).resolve())
+
+
+def is_recorded(code: CodeType, namespace: dict[str, object]) -> bool:
+    """Do calls of this code become steps? Only functions that somebody typed do."""
+    generated = (
+        code.co_qualname.startswith(("__create_fn__", "<generic parameters"))
+        or code.co_name == "__annotate__"
+        or "_tuple_new" in namespace  # the constructor of a namedtuple
+    )
+    is_function = code.co_flags & inspect.CO_NEWLOCALS and code.co_name not in COMPREHENSIONS
+    return bool(is_function) and not generated and not is_library_file(code.co_filename)
+
+
+def _with_comprehensions(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType) and inner.co_name in COMPREHENSIONS:
+            yield from _with_comprehensions(inner)
+
+
+def names_used(code: CodeType, *operations: str) -> dict[str, None]:
+    """The names, in order, on which the code performs one of these bytecode operations."""
+    return {
+        instruction.argval: None
+        for part in _with_comprehensions(code)
+        for instruction in dis.get_instructions(part)
+        if instruction.opname.startswith(operations)
+    }
+
+
+class Code:
+    """A recorded function: its name, parameters and source."""
+
+    def __init__(self, code: CodeType, namespace: dict[str, object]) -> None:
+        self.compiled = code
+        self.name = code.co_name
+        starred = bool(code.co_flags & inspect.CO_VARARGS) + bool(
+            code.co_flags & inspect.CO_VARKEYWORDS
+        )
+        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
+        self.is_generator = bool(code.co_flags & SUSPENDS)
+        self.shared = {*code.co_cellvars, *code.co_freevars}
+        assigned = names_used(code, "STORE_FAST", "DELETE_FAST", "STORE_DEREF", "DELETE_DEREF")
+        self.assigns = bool(assigned) or self.is_generator  # if not, one reading serves a call
+        self.nonlocals = [name for name in code.co_freevars if name in assigned]
+
+        linecache.checkcache(code.co_filename)
+        self.source = linecache.getlines(code.co_filename, namespace)  # the whole file or cell
+        self.first_line = code.co_firstlineno
+        self.last_line = max(end or 0 for _, end, _, _ in code.co_positions())
+        self.def_line = next(
+            (
+                number
+                for number, text in enumerate(self.lines(), self.first_line)
+                if text.lstrip().startswith(("def ", "async def ")) and self.name != "<lambda>"
+            ),
+            self.first_line,
+        )
+
+    def lines(self) -> list[str]:
+        """The function's own source lines; none if Python no longer has them."""
+        return self.source[self.first_line - 1 : self.last_line]

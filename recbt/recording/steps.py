@@ -1,0 +1,251 @@
+"""Reading a log: its calls, its steps, and the frames on the stack at each step."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+from recbt.recording.code import Code
+from recbt.recording.history import Saved
+from recbt.recording.kinds import MISSING, Opaque
+from recbt.recording.log import WIDTH, Log, Variables, unpack
+from recbt.recording.replay import Replay
+
+ENTRIES = ("call", "resume")
+EXITS = ("return", "raise", "yield")
+
+
+class Call:
+    """One call of a function, from step `start` to step `end` (None if it never ended)."""
+
+    __slots__ = ("_run", "code", "index", "parent", "depth", "start", "end", "_children")
+
+    def __init__(self, run: Run, code: Code, parent: Call | None, start: int) -> None:
+        self._run, self.code, self.parent, self.start = run, code, parent, start
+        self.index = len(run.calls)
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.end: int | None = None
+        self._children: list[Call] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.code.name
+
+    @property
+    def children(self) -> list[Call]:
+        return self._children or []
+
+    @property
+    def saved(self) -> dict[str, Saved]:
+        """Its variables at entry, as saved: the arguments, and those of an enclosing function."""
+        return unpack(self._run.log.rows[self.start * WIDTH + 2])
+
+    @property
+    def args(self) -> dict[str, Any]:
+        """The arguments, as they were at entry."""
+        saved, replay = self.saved, Replay(self.start)
+        return {name: replay(saved[name]) for name in self.code.parameters if name in saved}
+
+    @property
+    def finished(self) -> bool:
+        """Did it return?"""
+        return self.end is not None and self._run.event(self.end) == "return"
+
+    @property
+    def cached(self) -> bool:
+        """Was it answered by `lru_cache`, without running?"""
+        return self.start in self._run.log.hits
+
+    @property
+    def yields(self) -> list[int]:
+        """The steps at which it yielded."""
+        return self._run.yields.get(self, [])
+
+    @property
+    def result(self) -> Any:
+        """What it returned, as it was then; for a generator, the list of what it yielded."""
+        if self.code.is_generator:
+            return [Step(self._run, step).value for step in self.yields]
+        return Step(self._run, self.end).value if self.end and self.finished else None
+
+    def __repr__(self) -> str:
+        return f"<Call of {self.name} at step {self.start}>"
+
+
+class Run:
+    """The shape of a run, found in one pass, so that any step can be reached at once."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.calls: list[Call] = []
+        self.roots: list[Call] = []
+        self.yields: dict[Call, list[int]] = {}
+        self.prints: list[int] = []
+        # For each step: the height of the stack, and the innermost frame as
+        # (its call, the step at which it was entered, the frame below it).
+        self.heights: list[int] = []
+        self.tops: list[Any] = []
+        top: Any = None
+        height = 0
+        for step, event in enumerate(log.rows[::WIDTH]):
+            if type(event) is Code:
+                top, height = (self._add_call(event, top and top[0], step), step, top), height + 1
+            elif event == "resume":
+                call = self.tops[log.rows[step * WIDTH + 3][2]][0]
+                top, height = (call, step, top), height + 1
+            self.tops.append(top)
+            self.heights.append(height)
+            if event in EXITS:
+                if event == "yield":
+                    self.yields.setdefault(top[0], []).append(step)
+                else:
+                    top[0].end = step
+                top, height = top[2], height - 1
+            elif event == "print":
+                self.prints.append(step)
+
+    def _add_call(self, code: Code, parent: Call | None, step: int) -> Call:
+        call = Call(self, code, parent, step)
+        self.calls.append(call)
+        if parent is None:
+            self.roots.append(call)
+        elif parent._children is None:
+            parent._children = [call]
+        else:
+            parent._children.append(call)
+        return call
+
+    def event(self, step: int) -> str:
+        event = self.log.rows[step * WIDTH]
+        return event if type(event) is str else "call"
+
+    @cached_property
+    def output(self) -> str:
+        return self.log.output.getvalue()
+
+    @cached_property
+    def recursive(self) -> set[Code]:
+        """The functions that were seen to call themselves, directly or through others."""
+        callees: dict[Code, set[Code]] = {}
+        for caller, callee in {(c.parent.code, c.code) for c in self.calls if c.parent}:
+            callees.setdefault(caller, set()).add(callee)
+        for middle, onward in callees.items():  # Warshall's transitive closure
+            for reached in callees.values():
+                if middle in reached:
+                    reached |= onward
+        return {code for code, reached in callees.items() if code in reached}
+
+    @cached_property
+    def main(self) -> Code | None:
+        """The function under study: the recursive one that was called most."""
+        counts = Counter(call.code for call in self.calls)
+        return max(counts, key=lambda code: (code in self.recursive, counts[code]), default=None)
+
+
+class Frame:
+    """A call in progress, as it stood at one step."""
+
+    def __init__(
+        self, step: Step, call: Call, line: int, variables: Variables | None, read: int, depth: int
+    ) -> None:
+        self.call, self.name, self.line, self.depth = call, call.name, line, depth
+        self._step, self._variables, self._read = step, variables, read
+
+    @cached_property
+    def saved(self) -> dict[str, Saved]:
+        saved = self.call.saved if self._variables is None else unpack(self._variables)
+        notes = self._step.run.log.nonlocals
+        for name in self.call.code.shared & notes.keys():  # a deeper call may have rebound it
+            place = bisect_right(notes[name], self._step.index, key=itemgetter(0))
+            while (place := place - 1) >= 0 and notes[name][place][0] > self._read:
+                _, value, namesakes = notes[name][place]
+                if self.depth not in namesakes:
+                    saved[name] = value
+                    break
+        return {name: value for name, value in saved.items() if value is not MISSING}
+
+    @cached_property
+    def locals(self) -> dict[str, Any]:
+        return {name: self._step.replay(value) for name, value in self.saved.items()}
+
+    def __repr__(self) -> str:
+        return f"<Frame of {self.name} at line {self.line}>"
+
+
+class Step:
+    """One moment of a run. Every value in it is a copy, as things were at that moment."""
+
+    def __init__(self, run: Run, index: int) -> None:
+        self.run, self.index, self.event = run, index, run.event(index)
+        self.call: Call | None = run.tops[index] and run.tops[index][0]
+        self.depth = run.heights[index]  # how many frames the stack holds
+        self.replay = Replay(index)
+
+    def frames(self) -> Iterator[Frame]:
+        """The frames, innermost first, made only as far as they are asked for."""
+        rows, read, top = self.run.log.rows, self.index, self.run.tops[self.index]
+        _, line, variables, extra = rows[read * WIDTH : (read + 1) * WIDTH]
+        if self.event in ENTRIES:
+            line = extra[1] if self.event == "resume" else top[0].code.def_line
+        for depth in reversed(range(self.depth)):
+            yield Frame(self, top[0], line or top[0].code.def_line, variables, read, depth)
+            _, read, top = top
+            event, line, _, variables = rows[read * WIDTH : (read + 1) * WIDTH]
+            if event == "resume":
+                variables = variables[0]
+
+    @cached_property
+    def stack(self) -> Sequence[Frame]:
+        """The frames, outermost first."""
+        return list(self.frames())[::-1]
+
+    @property
+    def saved_value(self) -> Saved:
+        return self.run.log.rows[self.index * WIDTH + 3] if self.event in EXITS else None
+
+    @property
+    def value(self) -> Any:
+        """What this step returned, yielded, raised or printed."""
+        if self.event == "print":
+            return self.run.output[self.run.log.rows[self.index * WIDTH + 3] : self.printed]
+        return self.replay(self.saved_value)
+
+    @property
+    def saved_globals(self) -> dict[str, Saved]:
+        history = self.run.log.globals
+        seen = history and history.steps and history.steps[0] <= self.index
+        items = history.items(self.index) if history and seen else ()
+        pairs = zip(items[::2], items[1::2], strict=True)
+        return {name: value for name, value in pairs if type(value) is not Opaque}
+
+    @property
+    def globals(self) -> dict[str, Any]:
+        """The plain-data globals that the recorded code uses."""
+        return {name: self.replay(value) for name, value in self.saved_globals.items()}
+
+    @property
+    def printed(self) -> int:
+        """How many characters have been printed so far."""
+        later = bisect_right(self.run.prints, self.index)
+        if later == len(self.run.prints):
+            return len(self.run.output)
+        count: int = self.run.log.rows[self.run.prints[later] * WIDTH + 3]
+        return count
+
+    @property
+    def output(self) -> str:
+        """The text printed so far."""
+        return self.run.output[: self.printed]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Step) and (self.run, self.index) == (other.run, other.index)
+
+    def __hash__(self) -> int:
+        return self.index
+
+    def __repr__(self) -> str:
+        return f"<Step {self.index}: {self.event}{' in ' + self.call.name if self.call else ''}>"
