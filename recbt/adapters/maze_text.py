@@ -12,41 +12,53 @@ from typing import Any
 from recbt.algorithms.limits import check_size
 
 Rows = list[str]
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_SIZE = re.compile(r"\s*[1-9]\d*\s*[x×,; ]\s*([2-9]|[1-9]\d+)[\s,;]*")
-_NUMBERS = re.compile(r"\s*\d\.\d[-+.\de]*( +\d\.\d[-+.\de]*)+\s*")
+_BLANK = " \t,;[]"
+_WORD = re.compile(r"[^\W\d_]{3,}")
+# A line that gives the size, a Markdown fence, or a spreadsheet's separator.
+_NOT_WORDS = re.compile(r"[1-9]\d* *[x×,; ] *([2-9]|[1-9]\d+)|```.*|sep=.?")
+_NUMBER = r"\d(\.\d*(e[-+]\d+)?)?"
 _POSTS = re.compile(r"[+o]-+[+o]")
 
 
 def without_titles(lines: Rows, symbols: str) -> tuple[Rows, Rows]:
     """The maze's own lines, and the titles and captions round them."""
 
-    def is_title(line: str) -> bool:
-        words = [set(word.upper()) - set(symbols.upper()) for word in _WORD.findall(line)]
-        return any(len(word) > 1 for word in words) or bool(_SIZE.fullmatch(line))
-
     def is_maze(index: int) -> bool:
-        return bool(lines[index].strip(" \t,;")) and not is_title(lines[index])
+        line = lines[index].strip(_BLANK)
+        if 0 < index < len(lines) - 1 and line and not line.strip("-="):  # perhaps an underline
+            above, below = lines[index - 1].strip(), lines[index + 1].strip()
+            return not _is_title(above, symbols) or len(line) == len(below)
+        return bool(line) and not _is_title(line, symbols)
 
     first = next(filter(is_maze, range(len(lines))), len(lines))
     last = next(filter(is_maze, reversed(range(len(lines)))), first)
-    titles = [line for line in lines[:first] + lines[last + 1 :] if line.strip(" \t,;")]
+    titles = [line for line in lines[:first] + lines[last + 1 :] if line.strip(_BLANK)]
     return lines[first : last + 1], titles
+
+
+def _is_title(line: str, symbols: str) -> bool:
+    """Is this line words? A row with a word in one cell is not: it is a mistake to report."""
+    values = re.split("[,;\t]", line)
+    if len(values) > 2 and 2 * sum(len(value.strip(' "')) == 1 for value in values) > len(values):
+        return False
+    if " " not in line and line.startswith("#") and line.endswith("#"):
+        return False
+    words = [set(word.upper()) - set(symbols.upper()) for word in _WORD.findall(line)]
+    return any(len(word) > 1 for word in words) or bool(_NOT_WORDS.fullmatch(line))
 
 
 def from_text(lines: Rows) -> Rows:
     """The rows in lines of text, whether their cells are characters or separated values."""
     first = lines[0].strip()
-    separator = max(",;\t", key=first.count)
-    if separator in first:
-        values = (re.sub(r"[][]", "", line).rstrip() for line in lines)
+    bare = [line.replace("[", "").replace("]", "") for line in lines]
+    if separator := next((char for char in ";\t," if char in first), None):
         try:
-            table = csv.reader(values, delimiter=separator, skipinitialspace=True)
-            return from_table(row for row in table if any(row))
+            table = csv.reader(bare, delimiter=separator, skipinitialspace=True)
+            return _unindented(from_table(row for row in table if "".join(row).strip()))
         except csv.Error as error:
             raise ValueError(f"The table cannot be read: {error}. Check its quotes.") from None
-    if _NUMBERS.fullmatch(first):
-        return from_table(line.split() for line in lines if line.strip())
+    if re.fullmatch(f"{_NUMBER}( +{_NUMBER})+", bare[0].strip()):
+        return from_table(line.split() for line in bare if line.strip())
     rows = _unindented(lines)
     if len(rows) > 2 and len(first) > 4 and not any(row[1::2].strip() for row in rows):
         return [row[::2] for row in rows]  # printed with a space between cells
@@ -66,7 +78,7 @@ def from_table(table: Iterable[Iterable[Any]]) -> Rows:
         rows.append("".join(cells))
         size += len(cells)
         check_size(size, "cells in the maze")
-    return _unindented(rows)
+    return rows
 
 
 @lru_cache(maxsize=64)
@@ -127,6 +139,7 @@ def from_line_drawing(lines: Rows, floor: str) -> Rows:
 
     if step < 2 or (full - 1) % step:
         raise ValueError(f"The {post} posts are not evenly spaced. Line them up in every row.")
+    check_size(len(lines) * (2 * (full // step) + 1), "cells in the maze")
     rows: Rows = []
     for is_fence, band in groupby(lines, lambda line: line.startswith(post)):
         if not is_fence:

@@ -30,9 +30,9 @@ class Convention(NamedTuple):
 CONVENTIONS = [  # the one that explains most characters wins, and the earlier of equals
     Convention("", "#"),
     Convention("CS50", "#", start="A", goal="B"),
-    Convention("Pac-Man", "%", " OG", start="P", goal="."),
+    Convention("Pac-Man", "%", " ·OG", start="P", goal="."),
     Convention("", "%"),
-    Convention("CS106B", "@", "-", walled=False),
+    Convention("CS106B", "@", "-·", walled=False),
     Convention("", "@"),
     Convention("", "█▓▒■⬛", OPEN + "░□⬜"),
     Convention("CS50", "█", start="A", goal="B"),
@@ -40,7 +40,7 @@ CONVENTIONS = [  # the one that explains most characters wins, and the earlier o
     Convention("pythonds", "+"),
     Convention("", "*"),
     Convention("", "░"),
-    Convention("", "", "01"),  # courses disagree on which is the wall
+    Convention("", "", "01·"),  # courses disagree on which is the wall
 ]
 MOVING_AI = Convention("Moving AI", "@OTW", ".GS", start="", goal="")
 
@@ -76,13 +76,15 @@ def parse(
     convention = MOVING_AI if is_map else _best_convention(text, chars, chosen)
     roles = _roles(convention, chosen)
     _refuse_unknown(rows, chars - set(roles))
-    if not convention.wall and not walls:
+    if not convention.wall and (not walls or chars - set(walls) >= {"0", "1"}):
         raise ValueError(
             'Courses disagree on whether 1 is a wall in a table of 0 and 1. Give wall="1" or '
             'wall="0".'
         )
     if convention.name:
         notes.append(f"Read as a {convention.name} maze.")
+    elif not walls and (found := "".join(sorted(c for c in chars - {WALL} if roles[c] == WALL))):
+        notes.append(f"{found} is taken for wall.")
     if titles and not is_map:
         notes.append("Text above or below the maze is left out.")
 
@@ -127,7 +129,11 @@ def _rows(source: str | Iterable[Iterable[Any]], chosen: str) -> tuple[Rows, Row
         lines, titles = maze_text.without_titles(lines, "SEXTO" + chosen)
         rows = maze_text.from_text(lines) if lines else []
     elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        rows = maze_text.from_table(source)
+        items = list(source)
+        texts = [item for item in items if isinstance(item, str)]
+        if len(set(map(len, texts))) > 1 or any("\n" in text for text in texts):
+            return _rows("\n".join(text.rstrip("\r\n") for text in texts), chosen)
+        rows = [row.replace(" ", "·") for row in maze_text.from_table(items)]  # no space is margin
     else:
         raise TypeError("Maze.parse takes text or a list of rows. For a file, use Maze.read.")
     if not maze_text.width(rows):
@@ -160,7 +166,7 @@ def _best_convention(text: str, chars: set[str], chosen: tuple[str, str, str]) -
     def misfit(convention: Convention) -> tuple[int, bool]:
         roles = _roles(convention, chosen)
         unknown = sum(count for char, count in counts.items() if char not in roles)
-        return unknown, WALL not in map(roles.get, chars)
+        return unknown, chars.isdisjoint(convention.wall + convention.wall.lower())
 
     return min(CONVENTIONS, key=misfit)
 

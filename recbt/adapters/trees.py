@@ -41,6 +41,8 @@ def _split_sequence(node: Any) -> Parts | None:
     if not node or isinstance(node[0], list | dict) or not are_branches(node[1:]):
         return None
     label, *below = node
+    if isinstance(label, tuple) and any(isinstance(item, list | tuple) for item in label):
+        return None  # a list of trees
     if len(below) == 1 and below[0] and are_branches(below[0]):
         below = below[0]
     return label, [branch or None for branch in below]
