@@ -1,0 +1,39 @@
+"""Finding mistakes from a trace and its source alone, with no reference answer."""
+
+from recbt.recording.trace import Trace
+from recbt.tutor.mistakes import answers, endless, indexes, loops, sharing, undoing
+from recbt.tutor.mistakes.evidence import Finding, functions
+
+__all__ = ["Finding", "diagnose"]
+
+DETECTORS = (  # causes come before what they may lead to
+    answers.generator_not_iterated,
+    loops.return_in_loop,
+    answers.result_dropped,
+    indexes.negative_index,
+    undoing.missing_undo,
+    sharing.shared_result,
+    sharing.mutable_default,
+)
+
+
+def diagnose(trace: Trace) -> list[Finding]:
+    """The mistakes that a run shows: one finding of a kind for each function, at most.
+
+    >>> from recbt import record
+    >>> def even(n):
+    ...     return n == 0 or even(n - 2)
+    >>> [finding.kind for finding in diagnose(record(even, 5))]
+    ['runaway']
+    """
+    found = [
+        finding
+        for function in functions(trace)
+        for detect in DETECTORS
+        if (finding := next(detect(function), None))
+    ]
+    ending = endless.never_ending(trace)
+    explained = any(finding.kind in ("missing-undo", "negative-index") for finding in found)
+    if ending and not (ending.kind == "runaway" and explained):
+        found.insert(0, ending)
+    return found

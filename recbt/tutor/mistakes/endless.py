@@ -1,0 +1,140 @@
+"""Recursion that was stopped before it could end."""
+
+from bisect import bisect_left
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import cache
+
+from recbt.recording.history import History, Saved
+from recbt.recording.kinds import SIMPLE, Opaque
+from recbt.recording.steps import Call
+from recbt.recording.trace import Trace
+from recbt.tutor.mistakes.evidence import Finding, caller, quote, quote_call
+
+LONGEST_CYCLE = 500  # calls
+MOST_COMPARED = 60  # objects, in telling whether two states are alike
+UNSEEN_STATE = {"random", "randint", "randrange", "choice", "shuffle", "input", "time", "next"}
+
+
+def never_ending(trace: Trace) -> Finding | None:
+    """Why the stack kept growing, if the run ended at a limit."""
+    overflowed = isinstance(trace.error, RecursionError)
+    if not trace or not trace.error or (isinstance(trace.error, Exception) and not overflowed):
+        return None
+    stack, call = [], trace[-1].call
+    while call:
+        stack.append(call)
+        call = call.parent
+    if len(stack) < 10:
+        return None
+    [(code, _)] = Counter(call.code for call in stack[:LONGEST_CYCLE]).most_common(1)
+    chain = [call for call in reversed(stack) if call.code is code]
+    if len(chain) < 5:
+        return None
+    return _repeated_state(trace, chain) or (_runaway(trace, chain) if overflowed else None)
+
+
+def _repeated_state(trace: Trace, chain: list[Call]) -> Finding | None:
+    """A call repeats an ancestor's whole state: no progress, or nothing marked as visited."""
+    codes = {call.code for call in trace.calls[-2 * LONGEST_CYCLE :]}
+    if any(UNSEEN_STATE.intersection(code.compiled.co_names) for code in codes):
+        return None
+    changes = cache(History.changes)
+
+    def repeats(index: int, gap: int) -> bool:
+        return _alike(trace, chain[index - gap], chain[index], changes)
+
+    last = len(chain) - 1
+    gap = next((n for n in range(1, min(last // 2, LONGEST_CYCLE) + 1) if repeats(last, n)), None)
+    if not gap:
+        return None
+    index = bisect_left(range(last), True, lo=gap, key=lambda index: repeats(index, gap))
+    again = chain[index]
+    if gap == 1:
+        message = (
+            f"{quote_call(again)} leads to the very same call again, with nothing changed, so it "
+            "can never end. Each call must pass on a smaller problem, or stop at a base case."
+        )
+    else:
+        name, values = _progress(chain[index - gap : index + 1])
+        message = (
+            f"`{name}` went {values} and {quote_call(again)} began again with nothing changed, so "
+            "the calls go round for ever. Mark each place as visited before you go on from it, "
+            "and stop at places already marked."
+        )
+    return Finding("repeated-state", message, again.start, caller(trace, again).line)
+
+
+def _alike(trace: Trace, old: Call, new: Call, changes: Callable[[History], list[int]]) -> bool:
+    """Did two calls begin with the same arguments, enclosing variables and globals?"""
+    before, after = old.saved, new.saved
+    pairs = [(before.get(name), value) for name, value in after.items()]
+    pairs.append((trace.log.globals, trace.log.globals))
+    queue = deque(sorted(pairs, key=lambda pair: type(pair[0]) is History))
+    compared: set[tuple[History, History]] = set()
+    while queue:
+        a, b = queue.popleft()
+        if type(a) is not History or type(b) is not History:
+            if type(a) is Opaque or not (a is b or (_is_plain(a) and _is_plain(b) and a == b)):
+                return False
+        elif a is b and _is_still(changes(a), old.start, new.start):
+            continue
+        elif (a, b) not in compared:
+            compared.add((a, b))
+            these, those = a.items(old.start), b.items(new.start)
+            if a.cls is not b.cls or len(these) != len(those) or len(compared) > MOST_COMPARED:
+                return False
+            queue += zip(these, those, strict=True)
+    return True
+
+
+def _is_plain(saved: Saved) -> bool:
+    return type(saved) in SIMPLE or type(saved) in (tuple, range)
+
+
+def _is_still(changes: list[int], start: int, stop: int) -> bool:
+    return bisect_left(changes, start + 1) == bisect_left(changes, stop + 1)
+
+
+def _runaway(trace: Trace, chain: list[Call]) -> Finding:
+    """The depth limit was reached with changing arguments: a missed base case, or just too deep."""
+    name, values = _progress(chain[:6], "…")
+    opening = f"`{name}` went {values}" if name else f"{quote_call(chain[0])} kept calling itself"
+    sizes = [_size(call, name) for call in (chain[0], chain[-2], chain[-1])]
+    advice = (
+        "Check that there is a base case, and that the calls cannot step past it or go round in "
+        "a circle; if they do reach it in the end, the input is just too deep, so use a loop."
+    )
+    if sizes[0] > sizes[1] > sizes[2] > 1:
+        advice = "It was still shrinking, so this input may just be too deep: use a loop instead."
+    elif sizes[0] >= 0 > sizes[2]:
+        advice = (
+            f"It went below zero without meeting a base case: add one, or test `{name}` with `<=`."
+        )
+    message = f"{opening} until Python ran out of room for calls. {advice}"
+    shown = chain[min(5, len(chain) - 1)]
+    return Finding("runaway", message, shown.start, caller(trace, shown).line)
+
+
+def _size(call: Call, name: str) -> float:
+    saved = call.saved.get(name)
+    if type(saved) is History:
+        return len(saved.items(call.start))
+    if isinstance(saved, str | tuple):
+        return len(saved)
+    return saved if isinstance(saved, int | float) else 0
+
+
+def _progress(calls: list[Call], *more: str) -> tuple[str, str]:
+    """The arguments that changed in these calls, and their values in turn."""
+    shown = calls if len(calls) <= 6 else calls[:6]
+    columns = {
+        name: [quote(call.saved.get(name), call.start, 20) for call in shown]
+        for name in calls[0].code.parameters
+    }
+    varying = {name: column for name, column in columns.items() if len(set(column)) > 1}
+    chosen = [name for name in varying if type(calls[0].saved.get(name)) is not History][:2]
+    chosen = chosen or list(varying)[:1]
+    rows = [", ".join(row) for row in zip(*(varying[name] for name in chosen), strict=True)]
+    values = [f"({row})" if len(chosen) > 1 else row for row in rows]
+    return ", ".join(chosen), ", ".join(values + ["…"] * (bool(more) or len(calls) > 6))

@@ -1,0 +1,133 @@
+"""One list where the student meant several."""
+
+import ast
+import gc
+from collections.abc import Iterator, Sequence
+from types import FunctionType
+
+from recbt.recording.history import History, Saved
+from recbt.recording.steps import Call
+from recbt.tutor.mistakes.evidence import Finding, Function, quote
+from recbt.tutor.mistakes.syntax import called, changes, inside, mentions
+
+
+def mutable_default(f: Function) -> Iterator[Finding]:
+    """A default list or set collects results, which will leak into the next run."""
+    spec = f.tree.args
+    positional = zip(reversed(spec.posonlyargs + spec.args), reversed(spec.defaults), strict=False)
+    for parameter, default in [*positional, *zip(spec.kwonlyargs, spec.kw_defaults, strict=True)]:
+        name = parameter.arg
+        if not default or isinstance(default, ast.Constant | ast.Name) or not f.sites:
+            continue
+        for call in f.outermost:
+            box, end = f.variable(call, name), f.end(call)
+            if not box or box.items(call.start) == box.items(end) or _is_memo(f, name, box):
+                continue
+            if not _is_defined_afresh(f, call) and _default_is_filled(f, name):
+                fresh = ast.unparse(default)
+                message = (
+                    f"The default `{name}={fresh}` is made only once, so the next run will start "
+                    f"with `{quote(box, end)}` already in it. Write `{name}=None`, and begin "
+                    f"with `if {name} is None: {name} = {fresh}`."
+                )
+                yield Finding("mutable-default", message, end, parameter.lineno)
+            break
+
+
+def _is_memo(f: Function, name: str, box: History) -> bool:
+    """Is it a table in which answers are looked up, rather than the answer itself?"""
+    if any(r.value and ast.unparse(r.value) == name for r in inside(f.tree, ast.Return)):
+        return False
+    for use in (node for node in inside(f.tree, ast.Name) if node.id == name):
+        match f.above[use]:
+            case ast.Subscript(ctx=ast.Load(), slice=key) if any(inside(key, ast.Name)):
+                if isinstance(f.statement(use), ast.Return | ast.Assign):
+                    return True
+            case ast.Attribute(attr="get" | "setdefault"):
+                return True
+    return "memo" in name or "cache" in name
+
+
+def _is_defined_afresh(f: Function, call: Call) -> bool:
+    """An inner function gets a new default whenever the outer one runs."""
+    return any(f.scope[-2:] == [frame.name, "<locals>"] for frame in f.trace[call.start].frames())
+
+
+def _default_is_filled(f: Function, name: str) -> bool:
+    """A trace does not tell a default from an argument that was given, but the function does."""
+    positional = f.code.parameters[: f.code.compiled.co_argcount]
+    for function in gc.get_referrers(f.code.compiled):
+        if type(function) is FunctionType:
+            defaults = dict(
+                zip(positional[::-1], (function.__defaults__ or ())[::-1], strict=False)
+            )
+            default = (defaults | (function.__kwdefaults__ or {})).get(name)
+            if isinstance(default, list | set | dict) and default:
+                return True
+    return False
+
+
+def shared_result(f: Function) -> Iterator[Finding]:
+    """The saved solutions are all one object, which went on changing."""
+    for call in f.outermost if f.sites else ():
+        for solutions, saved_at in _collections(f, call):
+            first, end = solutions[0], f.end(call)
+            if not _is_container(first) or first.cls is tuple:
+                continue
+            rows = [row for row in first.items(end) if _is_container(row)]
+            whole = all(other is first for other in solutions)
+            if whole and len(solutions) == 1:
+                before, after = first.items(saved_at), first.items(end)
+                if first.steps[0] > call.start or len(after) > len(before):
+                    continue
+            elif not whole and not (rows and all(_holds(s, first, end) for s in solutions)):
+                continue
+            if not any(saved_at < step <= end for step in first.changes()):
+                continue
+            then, now = quote(first, saved_at), quote(first, end)
+            if then == now and len(solutions) == 1:
+                continue
+            name, line = _where_saved(f, call, first)
+            copy = f"[row[:] for row in {name}]" if rows else f"{name}.copy()"
+            what = f"`{name}` itself" if whole else f"a copy of `{name}` that shares its rows"
+            message = (
+                f"Line {line} saves {what}, which goes on changing: every saved answer "
+                f"ends up as `{now}`. Save `{copy}` instead."
+            )
+            yield Finding("shared-result", message, saved_at, line)
+
+
+def _is_container(saved: Saved) -> bool:
+    return type(saved) is History and (
+        saved.cls in (list, set, dict) or saved.cls.__name__ in ("deque", "ndarray")
+    )
+
+
+def _holds(copy: Saved, original: History, step: int) -> bool:
+    return type(copy) is History and list(copy.items(step)) == list(original.items(step))
+
+
+def _collections(f: Function, call: Call) -> Iterator[tuple[Sequence[Saved], int]]:
+    """What a call appended to a list, returned or yielded, with the step of the first item."""
+    end = f.end(call)
+    boxes = [f.variable(call, box) for box in dict(changes(f.tree))]
+    for box in boxes:
+        if box and box.cls is list and not box.items(call.start) and box.items(end):
+            yield box.items(end), next(step for step in box.steps if step > call.start)
+    for answer in (f.answer(call), call.parent and f.answer(call.parent)):
+        listed = type(answer) is History and answer.cls is list
+        if listed and answer.steps[0] > call.start and len(answer.items(end)) > 1:
+            yield answer.items(end), call.yields[0] if call.yields else call.start
+    if len(call.yields) > 1 and not call.parent and f.trace.returned:
+        yield [f.trace[step].saved_value for step in call.yields[:50]], call.yields[0]
+
+
+def _where_saved(f: Function, call: Call, solution: History) -> tuple[str, int]:
+    """The variable that holds the solution as it is built, and the line that saves it."""
+    boxes = [box for box in dict(changes(f.tree)) if f.variable(call, box)]
+    end = f.end(call)
+    name = next((b for b in boxes if _holds(f.variable(call, b), solution, end)), None)
+    appends = [c for c in inside(f.tree, ast.Call) if called(c) == "append" and c.args]
+    savers = [c.args[0] for c in appends] + [*inside(f.tree, ast.Yield), *inside(f.tree, ast.List)]
+    name = name or next((n.id for n in savers if isinstance(n, ast.Name)), "solution")
+    return name, next((n.lineno for n in savers if mentions(n, name)), f.code.def_line)
