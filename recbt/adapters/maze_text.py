@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby, zip_longest
 from math import gcd
-from os.path import commonprefix
 from typing import Any
 
 from recbt.algorithms.limits import check_size
@@ -99,11 +98,11 @@ def _unindented(lines: Rows) -> Rows:
     """The rows without their margin or blank lines. Spaces as wide as the rest are a row."""
     even = len(set(map(len, lines))) == 1
     rows = [line for line in lines if line.strip() or even]
-    margins = [row[: len(row) - len(row.lstrip())] for row in rows]
-    margin = len(commonprefix(margins[1:]))
+    margins = [len(row) - len(row.lstrip()) for row in rows]
+    margin = min(margins[1:], default=0)
     if margin and not margins[0] and len(rows[0].rstrip()) + margin == width(rows[1:]):
         return rows[:1] + [row[margin:] for row in rows[1:]]  # it began just after the quotes
-    margin = len(commonprefix(margins))
+    margin = min(margins, default=0)
     return [row[margin:] for row in rows]
 
 

@@ -45,7 +45,7 @@ def room_for_graph(graph: Graph, start: Village, finish: Village) -> AbstractCon
         raise TypeError('A graph is a networkx graph or a dict such as {"A": ["B", "C"]}.')
     check_size(len(graph), "villages")
     ends = [far for village in graph for far in far_ends(graph, village)]
-    check_size(len(ends) // 2, "roads")
+    check_size(len(ends), "roads, counting two-way roads twice")
     villages = dict.fromkeys([*graph, *ends])
     for far in ends:
         if isinstance(far, tuple) and len(far) == 2 and far not in graph and far[0] in graph:
