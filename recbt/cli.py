@@ -14,7 +14,7 @@ DEFAULT_FOLDER = "recbt-course"
 
 
 def course_files(instructor: bool) -> list[Path]:
-    """The course's files, as relative paths, without checkpoints and caches."""
+    """The course's files, as relative paths, without checkpoints, caches and tools."""
     if not (COURSE / FIRST_LESSON).is_file():
         raise FileNotFoundError(f"the lessons are missing from {COURSE}: install recbt again")
     files = (path.relative_to(COURSE) for path in COURSE.rglob("*") if path.is_file())
@@ -23,6 +23,7 @@ def course_files(instructor: bool) -> list[Path]:
         for file in files
         if not any(part.startswith((".", "__pycache__")) for part in file.parts)
         and (instructor or file.parts[0] != "instructor")
+        and file != Path("refresh.py")
     )
 
 
