@@ -12,7 +12,7 @@ from recbt.recording.kinds import Items
 class Replay:
     """Makes fresh copies of saved values. What was one object at that step is one copy.
 
-    For a glance at large data, `most` limits the objects filled in each value, outermost first.
+    For a glance at large data, only about `most` objects of a value are made: the rest are `...`.
     """
 
     def __init__(self, step: int, most: float = inf) -> None:
@@ -36,17 +36,20 @@ class Replay:
         return copy
 
     def _fill_all(self) -> None:
-        hashed, filled = [], 0
-        while self.unfilled and (filled := filled + 1) <= self.most:
+        hashed, most = [], len(self.copies) + self.most
+        while self.unfilled:
             history, items = self.unfilled.popleft()
             if History in set(map(type, items)):
-                items = [self._make(item) if type(item) is History else item for item in items]
+                items = [self._part(i, most) if type(i) is History else i for i in items]
             if history.kind.hashed:
                 hashed.append((history, items))
             else:
                 self._fill(history, items)
         for history, items in reversed(hashed):
             self._fill(history, items)
+
+    def _part(self, history: History, most: float) -> Any:
+        return self._make(history) if len(self.copies) < most else self.copies.get(history, ...)
 
     def _fill(self, history: History, items: Items) -> None:
         assert history.kind.fill

@@ -95,15 +95,19 @@ class Trace(Sequence[Step]):
         """One step as a matplotlib figure."""
         from recbt.views.picture import Picture
 
-        return Picture(self, view).figure_at(self[step])
+        return Picture(self, view).at(self[step], caption=True)
 
     def save(
-        self, path: str | PathLike[str], steps: int | range | None = None, view: View = None
+        self,
+        path: str | PathLike[str],
+        step: int | None = None,
+        steps: range | None = None,
+        view: View = None,
     ) -> None:
-        """Write one step as .png or .svg, or a range of steps as .gif or .html."""
+        """Write one `step` as .png or .svg, or the run (or some `steps`) as .gif or .html."""
         from recbt.player.export import save
 
-        save(self, path, steps, view)
+        save(self, path, step, steps, view)
 
     def diagnose(self) -> list[Finding]:
         """The mistakes that the run and its source show, in a beginner's words."""

@@ -1,8 +1,10 @@
 """Values and calls as short text. Nothing here loads matplotlib."""
 
+import inspect
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping
+from heapq import nsmallest
 from typing import Any
 
 from recbt.adapters.trees import split
@@ -10,7 +12,15 @@ from recbt.algorithms.maze import Maze
 from recbt.recording.kinds import CODE_LIKE, SIMPLE
 from recbt.recording.steps import Call
 
-BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}", deque: "[]"}
+MOST_SHOWN = 500  # members of a set
+BRACKETS: dict[type, str] = {
+    list: "[]",
+    tuple: "()",
+    set: "{}",
+    frozenset: "{}",
+    dict: "{}",
+    deque: "[]",
+}
 
 
 def clip(text: str, width: int) -> str:
@@ -62,6 +72,8 @@ def _brief(value: Any, width: int, around: tuple[int, ...]) -> str:
     if id(value) in around or len(around) > 8:
         return "…"
     around = (*around, id(value))
+    if value is ...:
+        return "…"
     if isinstance(value, str | bytes):
         return clip(repr(value[:width]), width)
     if isinstance(value, int) and value.bit_length() > 10_000:
@@ -80,14 +92,14 @@ def _brief(value: Any, width: int, around: tuple[int, ...]) -> str:
     base = next((base for base in BRACKETS if isinstance(value, base)), None)
     if base:
         return _container(value, base, width, around)
-    if type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+    if inspect.getattr_static(value, "__repr__") is object.__repr__ and hasattr(value, "__dict__"):
         fields = (f"{k}={_brief(v, width // 2, around)}" for k, v in vars(value).items())
         return clip(f"{type(value).__name__}({', '.join(fields)})", width)
     return clip(re.sub(r"\s+", " ", re.sub(r" at 0x\w+", "", repr(value))), width)
 
 
 def _container(value: Any, base: type, width: int, around: tuple[int, ...]) -> str:
-    opening, closing = BRACKETS[base]
+    opening, closing = BRACKETS[base][0], BRACKETS[base][1]
     if not value:
         return "set()" if base in (set, frozenset) else opening + closing
     parts: list[str] = []
@@ -124,10 +136,10 @@ def _in_order(members: Iterable[Any]) -> list[Any]:
     members = list(members)
     if set(map(type, members)) <= {int, float, str, tuple}:
         try:
-            return sorted(members)
+            return nsmallest(MOST_SHOWN, members)
         except TypeError:
             pass
-    return sorted(members, key=brief)
+    return nsmallest(MOST_SHOWN, members, key=brief)
 
 
 def _is_grid(rows: Any) -> bool:

@@ -1,0 +1,140 @@
+"""The player: a slider and buttons over the picture and the text panels."""
+
+from functools import partial
+from threading import RLock
+from typing import Any
+
+import ipywidgets as widgets
+import traitlets
+from IPython.display import display
+
+from recbt.player.cells import close_on_rerun
+from recbt.player.moves import MOVES, SPEEDS
+from recbt.player.panels import CSS, Panels, depth_html, notice_html
+from recbt.recording.trace import Trace, View
+from recbt.views.picture import Picture
+from recbt.views.sentence import ending
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# ipywidgets cannot give a slider's handle the focus, and the arrow keys need it there.
+KEYS = """const player = this.closest('.recbt');
+player.onpointerup = (event) => event.target.closest('select, .recbt-panels')
+    || player.querySelector('.noUi-handle')?.focus({preventScroll: true})"""
+STYLE = f'<style onload="{KEYS}">{CSS}</style>'
+
+
+def styled(widget: Any, style: str) -> Any:
+    widget.add_class(f"recbt-{style}")
+    return widget
+
+
+def button(label: str, tooltip: str, action: Any) -> Any:
+    made = widgets.Button(description=label, tooltip=tooltip)
+    made.on_click(lambda _: action())
+    return made
+
+
+class Player(widgets.VBox):
+    """Shows a trace. Set `step` to move it from code."""
+
+    step = traitlets.CInt(0)
+
+    def __init__(self, trace: Trace, view: View = None, step: int = 0) -> None:
+        self.trace, self.picture = trace, Picture(trace, view)
+        self.panels, self._drawing = Panels(self.picture.labels), RLock()
+        super().__init__(_dom_classes=["recbt"])
+        self.image = styled(widgets.Image(format="png"), "picture")
+        self.counter, self.sentence, self.text = (widgets.HTML() for _ in range(3))
+        self.slider = widgets.IntSlider(max=max(len(trace) - 1, 0), readout=False)
+        self.depth = widgets.HTML(depth_html(trace.run.heights or [0]))
+        self.controls = styled(widgets.HBox(self._controls()), "row")
+        self.notices = widgets.VBox(self._notices())
+        shown = [self.controls, self.depth, self.slider, self.sentence, self.image, self.text]
+        self._parts = [self.notices, *shown]
+        self.children = self._parts if trace else [self.notices]
+        traitlets.link((self, "step"), (self.slider, "value"))
+        if trace:
+            self.step = step
+            self.observe(self._draw, "step")
+            self._draw()
+        close_on_rerun(self.close)
+
+    @traitlets.validate("step")
+    def _within_the_trace(self, proposal: Any) -> int:
+        """Below zero counts from the end, as in a list; past either end stops there."""
+        step: int = proposal.value + len(self.trace) * (proposal.value < 0)
+        return max(min(step, len(self.trace) - 1), 0)
+
+    def _controls(self) -> list[Any]:
+        self.timer = timer = widgets.Play(max=self.slider.max, layout={"display": "none"})
+        traitlets.link((self, "step"), (timer, "value"))
+        play = styled(button("▶ Play", "Play or pause", self._play_or_pause), "play")
+        label = {False: "▶ Play", True: "❚❚ Pause"}.get
+        traitlets.dlink((timer, "playing"), (play, "description"), label)
+        speed = widgets.Dropdown(options={f"Speed {k}": v for k, v in SPEEDS.items()}, index=1)
+        traitlets.dlink((speed, "value"), (timer, "interval"), lambda pace: pace[0])
+        traitlets.dlink((speed, "value"), (timer, "step"), lambda pace: pace[1])
+        moves = [button(name, tip, partial(self.press, name)) for name, (_, tip) in MOVES.items()]
+        return [play, *moves, speed, timer, styled(self.counter, "rest")]
+
+    def _notices(self) -> list[Any]:
+        """What ended the run, and each mistake found in it, with a way to the step."""
+        notices = [(ending(self.trace), "", len(self.trace) - 1)]
+        notices += [(f.message, "recbt-finding", f.step) for f in self.trace.diagnose()]
+        rows = [widgets.HTML(STYLE, layout={"display": "none"})]
+        for text, style, step in notices:
+            if text:
+                row = [styled(widgets.HTML(notice_html(text, style)), "rest")]
+                if self.trace:
+                    row.append(button(f"Go to step {step:,}", "", partial(self._go, step)))
+                rows.append(styled(widgets.HBox(row), "row"))
+        return rows
+
+    def press(self, name: str) -> None:
+        """Do what the button with this label does."""
+        self._go(MOVES[name][0](self.picture, self.step))
+
+    def _go(self, step: int) -> None:
+        self.timer.playing = False
+        self.step = step
+
+    def _play_or_pause(self) -> None:
+        if not self.timer.playing and self.step == self.slider.max:
+            self.step = 0
+        self.timer.playing = not self.timer.playing
+
+    def _draw(self, _: object = None) -> None:
+        with self._drawing:  # JupyterLab may deliver a widget's messages on another thread
+            step = self.trace[self.step]
+            texts = self.panels.at(step)
+            self.image.value = self.picture.at(step).png(effort=1)
+            self.counter.value, self.sentence.value, self.text.value = texts
+
+    def still(self) -> bytes:
+        """The PNG that stands in for the player where there is no kernel."""
+        with self._drawing:
+            step = self.trace[self.step] if self.step else self.picture.telling_step()
+            return self.picture.at(step, caption=True).png()
+
+    def _ipython_display_(self) -> None:
+        # Two outputs, since JupyterLab would prefer a dead widget to a picture in the same one.
+        show: Any = display
+        show({WIDGET_VIEW: self._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
+        show({"image/png": self.still(), "text/plain": repr(self)}, raw=True)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} for {repr(self.trace)[1:-1]}>"
+
+    def close(self) -> None:
+        """Close every widget in the player, and so free the trace."""
+        parts, self._parts = getattr(self, "_parts", []), []
+        for part in [*parts, *[self.layout] * bool(parts)]:
+            _close(part)
+        super().close()
+
+
+def _close(widget: Any) -> None:
+    owned = [getattr(widget, name, None) for name in ("layout", "style")]
+    for part in [*getattr(widget, "children", ()), *filter(None, owned)]:
+        _close(part)
+    widget.close()

@@ -1,0 +1,82 @@
+"""Questions about what a run does next, with wrong answers taken from the run itself."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from recbt.recording.replay import Replay
+from recbt.recording.steps import Call
+from recbt.views.data.graph import GraphView
+from recbt.views.labels import NEARBY
+from recbt.views.picture import Picture
+from recbt.views.sentence import Phrase, heading
+from recbt.views.words import brief, plain
+
+CHOICES, REACH = 4, 200  # wrong answers come from this many steps to either side
+
+
+class Question(NamedTuple):
+    step: int  # the step that answers it
+    prompt: list[Phrase]
+    choices: list[str]
+    answer: str
+
+
+def next_question(picture: Picture, after: int) -> Question | None:
+    """The first thing to predict after this step."""
+    for index in range(after + 1, len(picture.trace)):
+        if (deed := _deed(picture, index)) and (choices := _choices(picture, index, *deed)):
+            actor, answer = deed
+            if village := _village(picture, actor):
+                prompt = [("words", "You are "), ("value", village), ("words", ". What do you do?")]
+            else:
+                name = ("code", heading(picture.labels, actor))
+                prompt = [("words", "What does "), name, ("words", " do next?")]
+            return Question(index, prompt, choices, answer)
+    return None
+
+
+def _village(picture: Picture, call: Call) -> str:
+    view = picture.data
+    is_village = isinstance(view, GraphView) and call.code is picture.study.main
+    return plain(view.village(call)) if isinstance(view, GraphView) and is_village else ""
+
+
+def _deed(picture: Picture, index: int) -> tuple[Call, str] | None:
+    """Who acts at this step and what they do, if it is a part of the recursion."""
+    step, recursive = picture.trace[index], picture.trace.run.recursive
+    call = step.call
+    actor = call and (call.parent if step.event == "call" else call)
+    if not call or not actor or (recursive and not {call.code, actor.code} <= recursive):
+        return None
+    village = _village(picture, call)
+    if step.event == "call":
+        choice = picture.labels.choice(call) if picture.name in ("queens", "sudoku") else ""
+        asked = f"Call {heading(picture.labels, call, 30)}"
+        return actor, f"Ask {village}" if village else f"Try {choice}" if choice else asked
+    if step.event == "return" and call.code.is_generator:
+        return actor, "Finish"
+    if step.event in ("return", "yield"):
+        value = brief(Replay(index, NEARBY)(step.saved_value), 24)
+        said = {"True": "Answer yes", "False": "Answer no"}.get(value) if village else None
+        return actor, said or f"{step.event.title()} {value}"
+    return None
+
+
+def _outwards(index: int, length: int) -> Iterator[int]:
+    for distance in range(1, REACH):
+        yield from (i for i in (index + distance, index - distance) if 0 <= i < length)
+
+
+def _choices(picture: Picture, index: int, actor: Call, answer: str) -> list[str]:
+    """The answer among the nearest other deeds, at most three of a kind; none if it is alone."""
+    choices, silly = [answer], f"Ask {_village(picture, actor)}"
+    for other in _outwards(index, len(picture.trace)):
+        if (deed := _deed(picture, other)) and deed[1] not in (*choices, silly):
+            verb = deed[1].split()[0]
+            if sum(choice.startswith(verb) for choice in choices) < CHOICES - 1:
+                choices.append(deed[1])
+        if len(choices) == CHOICES:
+            break
+    Random(index).shuffle(choices)
+    return choices if len(choices) > 1 else []

@@ -1,0 +1,70 @@
+"""The player as a quiz: it asks for a prediction before it moves, and keeps a score."""
+
+from functools import partial
+from html import escape
+
+import ipywidgets as widgets
+
+from recbt.player.panels import phrases_html
+from recbt.player.player import Player, button, styled
+from recbt.player.questions import CHOICES, Question, next_question
+from recbt.recording.trace import Trace, View
+
+
+class Quiz(Player):
+    """`question` is what is being asked, `answer` replies to it, and `score` counts."""
+
+    def __init__(self, trace: Trace, view: View = None) -> None:
+        super().__init__(trace, view)
+        self.question: Question | None = None
+        self.marks: dict[int, bool] = {}  # by step; only the first answer counts
+        self.verdict, self.prompt = widgets.HTML(), widgets.HTML()
+        self.buttons = [button("", "", partial(self._choose, n)) for n in range(CHOICES)]
+        choices = styled(widgets.HBox(self.buttons), "row")
+        self._parts += [self.verdict, self.prompt, choices]
+        shown = [self.verdict, self.prompt, choices, self.slider, self.sentence, self.image]
+        if trace:  # the depth along the slider, and its buttons, would give the answers away
+            self.children = [self.notices, *shown, self.text]
+            self.observe(self._ask, "step")
+            self._ask()
+            self._judge("Predict each step. Drag the slider to be asked about another part.")
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """How many answers were right, and how many were given."""
+        return sum(self.marks.values()), len(self.marks)
+
+    def answer(self, choice: str) -> bool:
+        """Reply with one of `question.choices`, see the step, and get the next question."""
+        question = self.question
+        if not question or choice not in question.choices:
+            raise ValueError(f"The choices are {question.choices if question else 'over'}.")
+        right = choice == question.answer
+        self.marks.setdefault(question.step, right)
+        self.step = question.step
+        answer = f"<b>{escape(question.answer)}</b>"
+        self._judge(f"✓ Right: {answer}." if right else f"✗ Not “{escape(choice)}”, but {answer}.")
+        return right
+
+    def _choose(self, number: int) -> None:
+        if self.question and number < len(self.question.choices):  # a click may arrive late
+            self.answer(self.question.choices[number])
+
+    def _judge(self, html: str) -> None:
+        right, given = self.score
+        score = f'<span style="float: right">Score: {right} of {given}</span>' * bool(given)
+        self.verdict.value = f'<div class="recbt-verdict">{score}{html}</div>'
+
+    def _ask(self, _: object = None) -> None:
+        self.question = question = next_question(self.picture, self.step)
+        prompt = question.prompt if question else [("words", "There is nothing more to predict.")]
+        self.prompt.value = f'<div class="recbt-question">{phrases_html(prompt)}</div>'
+        choices = question.choices if question else []
+        for number, each in enumerate(self.buttons):
+            each.description = "".join(choices[number : number + 1])
+            each.layout.visibility = "visible" if each.description else "hidden"
+        if question and self.step < question.step - 1:
+            self.step = question.step - 1
+
+    def still(self) -> bytes:
+        return self.picture.at(self.trace[self.step] if self.trace else None, caption=True).png()

@@ -1,0 +1,48 @@
+"""One colour language, after Walker: white is untried, yellow in progress, grey tried and left."""
+
+from typing import NamedTuple
+
+INK, MUTED, FAINT = "#1b2230", "#555e6d", "#c9ced6"
+WHITE, WALL, GREY = "#ffffff", "#283040", "#7c8594"
+YELLOW, GREEN, BLUE, RED = "#f5c518", "#1f8a4c", "#2161c9", "#c62f2f"
+DOTS, DASHES = (0.01, 2.0), (1.4, 2.0)  # in line widths
+
+
+class Look(NamedTuple):
+    """How a node is painted, the line that leads to it, and a sign for eyes that miss colour."""
+
+    fill: str
+    edge: str
+    line: str = GREY
+    weight: float = 1.2
+    sign: str = ""
+    dashes: tuple[float, float] | None = None
+
+
+UNTRIED = Look(WHITE, GREY, FAINT)
+PLAIN = Look(WHITE, GREY)  # in a still picture, where nothing is being tried
+ACTIVE = Look(YELLOW, "#c99a00", YELLOW, 4)
+DONE = Look("#dde1e7", "#b4bac4")
+FAILED = DONE._replace(sign="✗")
+FOUND = Look("#bdeacb", GREEN, "#4fbf7d", 3, "✓")
+RAISED = Look("#fbd5d5", RED, RED, sign="!")
+CACHED = Look("#e6dcfa", "#7a4fd0", sign="↺")
+NOW = Look(WHITE, BLUE)
+TRAIL = Look(WHITE, GREY, dashes=DOTS)
+FOLDED = Look(WHITE, GREY, dashes=DASHES)
+
+MEANINGS = {
+    UNTRIED: "untried",
+    ACTIVE: "in progress",
+    DONE: "finished",
+    FAILED: "✗ failed",
+    FOUND: "✓ success",
+    RAISED: "! error",
+    CACHED: "↺ from the cache",
+    NOW: "now",
+    TRAIL: "tried and left",
+}
+
+
+def explained(*looks: Look) -> list[tuple[Look, str]]:
+    return [(look, MEANINGS[look]) for look in looks]

@@ -1,0 +1,109 @@
+"""Lists that are being sorted, searched or rearranged: bars for numbers, and cells otherwise."""
+
+import re
+from typing import Any
+
+from recbt.recording.kinds import SIMPLE
+from recbt.recording.steps import Step
+from recbt.views.colours import ACTIVE, BLUE, MUTED, UNTRIED
+from recbt.views.pen import HEIGHT, LEGEND, Pen, fit, text_width
+from recbt.views.study import Study, Variable
+from recbt.views.words import plain
+
+LONGEST = 64
+INDEX = re.compile(
+    r"[ijklr]|lo|low|hi|high|mid|middle|left|right|start|end|stop|first|last|index|idx|pos"
+)
+
+
+def _items(value: Any) -> list[Any] | None:
+    if getattr(type(value), "ndim", None) and value.ndim == 1:
+        value = value.tolist()
+    is_flat = isinstance(value, list) and SIMPLE.issuperset(map(type, value))
+    return value if is_flat and len(value) <= LONGEST else None
+
+
+def find(study: Study, forced: bool) -> "ListView | None":
+    steps = [
+        study.trace[i]
+        for call in study.sample[:: len(study.sample) // 40 + 1]
+        for i in (call.start, call.end or -1)
+    ]
+    indexed = any(INDEX.fullmatch(name) for name in study.parameters)
+    shown = {}
+    for variable, value in study.variables():
+        if _items(value) is None:
+            continue
+        seen = [_items(study.value(variable, step)) for step in steps]
+        lists = [items for items in seen if items is not None]
+        changes = any(items != lists[0] for items in lists)
+        if len(lists) == len(seen) and any(lists) and (forced or changes or indexed):
+            shown[variable] = lists
+    return ListView(study, dict(list(shown.items())[:3])) if shown else None
+
+
+class ListView:
+    def __init__(self, study: Study, lists: dict[Variable, list[list[Any]]]) -> None:
+        self.study, self.variables = study, list(lists)
+        every = [items for seen in lists.values() for items in seen]
+        widest = max(text_width(plain(item, 8)) for items in every for item in items) + 10
+        self.longest = max(map(len, every))
+        self.cell = min(max(widest, 32), 440 / self.longest)
+        self.width = max(round(self.cell * self.longest) + 20, 220)
+        first = next(iter(lists.values()))
+        is_sort = bool(study.main and re.search("sort|partition|merge", study.main.name.lower()))
+        numbers = all(type(x) in (int, float) and 0 <= x < 1e15 for items in first for x in items)
+        self.tallest = max(max(items, default=0) for items in first) if numbers else 0
+        self.has_bars = bool(self.tallest) and (is_sort or self.cell < widest)
+
+    def draw(self, pen: Pen, step: Step) -> None:
+        row = 82
+        bars = HEIGHT - LEGEND - row * len(self.variables) - 6 if self.has_bars else 0
+        top = 4 if bars else (HEIGHT - LEGEND - row * len(self.variables)) / 3
+        for variable in self.variables:
+            self._draw_list(pen, step, variable, top, bars)
+            top, bars = top + row + bars, 0
+        pen.legend([(ACTIVE, "changed in this step")])
+
+    def _draw_list(self, pen: Pen, step: Step, variable: Variable, top: float, bars: float) -> None:
+        study, name = self.study, variable.attribute or variable.name
+        items = _items(study.value(variable, step)) or []
+        earlier = study.trace[max(step.index - 1, 0)]
+        same_list = study.saved(variable, earlier) is study.saved(variable, step)
+        before = _items(study.value(variable, earlier)) or [] if same_list else items
+        cell, floor = min(self.cell, (pen.width - 20) / max(len(items), 1)), top + 20 + bars
+        pen.text((10, top + 8), name + " (empty)" * (not items), 12, MUTED, align=0)
+        for place, item in enumerate(items):
+            x = 10 + (place + 0.5) * cell
+            look = UNTRIED if before[place : place + 1] == [item] else ACTIVE
+            if bars and type(item) in (int, float):
+                height = round(max(min(item / self.tallest, 1) * (bars - 4), 2))
+                fill = look.fill if look is ACTIVE else "#b9c6dc"
+                pen.box((x, floor - 2 - height / 2), (cell * 0.8, height), fill, radius=2)
+            pen.box((x, floor + 13), (cell, 26), look.fill, look.edge, radius=0)
+            if cell >= 14:
+                size = 12 if cell > 24 else 9
+                pen.text((x, floor + 13), fit(plain(item, 8), cell - 1, size), size)
+        edge = 0.0
+        for place, names in sorted(self._pointers(step, name, len(items)).items()):
+            x, label = 10 + (place + 0.5) * cell, ", ".join(names)
+            pen.text((x, floor + 34), "▲", 10, BLUE)
+            left = max(min(x - text_width(label, 11) / 2, pen.width - text_width(label, 11)), edge)
+            edge = pen.text((left, floor + 47), label, 11, BLUE, align=0) + 5
+
+    def _pointers(self, step: Step, name: str, length: int) -> dict[int, list[str]]:
+        """The current call's variables that hold a place in this list."""
+        pointers: dict[int, list[str]] = {}
+        call = self.study.current(step)
+        if (
+            call
+            and re.search(rf"\b{name}\[", self.study.source)
+            or len(self.variables) == 1
+            and call
+        ):
+            frame = next(frame for frame in step.frames() if frame.call is call)
+            for key, value in frame.saved.items():
+                used = re.search(rf"\b{name}\[{key}\]", self.study.source) or INDEX.fullmatch(key)
+                if used and type(value) is int and 0 <= value < length:
+                    pointers.setdefault(value, []).append(key)
+        return pointers

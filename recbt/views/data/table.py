@@ -1,0 +1,72 @@
+"""A grid of values, with the cells that the calls stand on."""
+
+from functools import lru_cache
+
+from recbt.algorithms.maze import Cell
+from recbt.recording.steps import Call, Step
+from recbt.views.colours import ACTIVE, BLUE, DONE, FAINT, INK, NOW, UNTRIED, explained
+from recbt.views.data.grid import Grid, Locator, Window, at, draw_numbers, grids, locate
+from recbt.views.pen import HEIGHT, LEGEND, Pen, text_width
+from recbt.views.study import Study
+from recbt.views.words import plain
+
+MARGIN = 18  # for the numbers of the rows and columns
+
+
+def find(study: Study, forced: bool) -> "TableView | None":
+    found = list(grids(study))
+    for grid in found:
+        if locator := locate(grid, lambda cell: at(grid.first, cell) is not ..., None):  # noqa: B023
+            return TableView(grid, locator)
+    for grid in found:
+        same_shape = list(map(len, grid.first)) == list(map(len, grid.last))
+        if forced or (same_shape and grid.first != grid.last):
+            return TableView(grid, None)
+    return None
+
+
+def _text(value: object) -> str:
+    return "" if value in (None, " ") else plain(value, 6)
+
+
+class TableView:
+    def __init__(self, grid: Grid, locator: Locator | None) -> None:
+        self.study, self.grid, self.locator = grid.study, grid, locator
+        rows, cols = grid.shape
+        values = {value for each in (grid.first, grid.last) for row in each for value in row}
+        widest = max(text_width(_text(value), bold=True) for value in list(values)[:200]) + 8
+        height = max(min((HEIGHT - LEGEND - MARGIN) // rows, 480 // cols, 40), 19)
+        self.size = max(height, round(widest)), height
+        self.width = min(max(self.size[0] * cols + 2 * MARGIN, 320), 540)
+        self.visits = lru_cache(4)(self._visits)
+
+    def _cells(self, call: Call) -> list[Cell]:
+        return self.locator.cells(self.study, call) if self.locator else []
+
+    def _visits(self, root: Call) -> dict[Cell, Call]:
+        """The first call to stand on each cell."""
+        calls = self.study.under(root)[:100_000]
+        return {cell: call for call in reversed(calls) for cell in self._cells(call)}
+
+    def draw(self, pen: Pen, step: Step) -> None:
+        study, chain = self.study, self.study.chain(step)
+        calls = {c: v for c, v in self.visits(study.root(step)).items() if v.start <= step.index}
+        calls |= {cell: call for call in chain for cell in self._cells(call)}
+        here = self._cells(chain[-1]) if chain else []
+        room = pen.width - 2 * MARGIN, pen.height - LEGEND - MARGIN
+        window = Window.around(here[-1] if here else (0, 0), self.grid.shape, self.size, room)
+        window = window._replace(corner=(window.corner[0] + MARGIN, window.corner[1] + MARGIN - 2))
+        rows, first = self.grid.rows(step), self.grid.at_start(step)
+        draw_numbers(pen, window)
+        for row in window.rows:
+            for col in window.cols:
+                if (value := at(rows, cell := (row, col))) is not ...:
+                    look = study.look(calls[cell], step.index) if cell in calls else UNTRIED
+                    pen.box(window.centre(*cell), self.size, look.fill, FAINT, radius=0)
+                    changed = value != at(first, cell)
+                    colour = BLUE if changed else INK
+                    pen.text(window.centre(*cell), _text(value), 12, colour, changed)
+        for cell in filter(window.shows, here):
+            pen.box(window.centre(*cell), self.size, None, BLUE, 3, radius=3)
+        x = pen.caption("changed", BLUE, bold=True)
+        pen.legend(explained(ACTIVE, DONE, NOW) if self.locator else [], x)

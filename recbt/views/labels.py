@@ -1,0 +1,85 @@
+"""What to write on a call in the call tree: the arguments that tell it from the others."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from recbt.recording.code import Code
+from recbt.recording.history import History
+from recbt.recording.replay import Replay
+from recbt.recording.steps import Call
+from recbt.views.study import Study
+from recbt.views.words import brief, clip, plain
+
+NEARBY = 300  # no label needs more objects than this to be rebuilt
+
+
+class Labels:
+    """`better` gives a label where the data's picture knows one, such as a queen's square."""
+
+    def __init__(self, study: Study, better: Callable[[Call], str] | None = None) -> None:
+        self.study, self.better = study, better
+        self.telling = lru_cache(None)(self._telling)
+        self.text = lru_cache(4096)(self._text)
+        self.result = lru_cache(4096)(self._result)
+
+    def choice(self, call: Call) -> str:
+        return self.better(call) if self.better and call.code is self.study.main else ""
+
+    def _telling(self, code: Code) -> list[str]:
+        """The parameters that differ from call to call; failing that, those changed in place."""
+        study = self.study
+        if code is study.main:
+            calls = study.sample
+        else:
+            calls = [call for call in study.trace.calls[:20_000] if call.code is code][:300]
+        inner = [call for call in calls if call.parent and call.parent.code is code]
+        rows = [call.saved for call in (inner if len(inner) > 3 else calls)]
+        columns = {name: [row.get(name) for row in rows] for name in code.parameters}
+        varied = [
+            name
+            for name, values in columns.items()
+            if any(v is not values[0] and not _equal(v, values[0]) for v in values)
+        ]
+        changed = [
+            name
+            for name, values in columns.items()
+            if values and type(values[0]) is History and values[0].changes()
+        ]
+        return varied or changed or [name for name in code.parameters if name != "self"]
+
+    def _text(self, call: Call, width: int, named: bool) -> str:
+        if choice := self.choice(call):
+            return choice
+        saved, replay = call.saved, Replay(call.start, NEARBY)
+        values = [replay(saved[name]) for name in self.telling(call.code) if name in saved]
+        if len(values) == 1 and type(values[0]) is tuple and not named:
+            values = list(values[0][:width]) or values  # a cell needs no brackets
+        parts = [plain(value, width) for value in values]
+        while len(", ".join(parts)) > width and len(parts) > 1 and max(map(len, parts)) > 5:
+            longest = max(parts, key=len)
+            parts[parts.index(longest)] = "…"
+        inside = clip(", ".join(parts), width)
+        if named or call.code is not self.study.main or not inside:
+            return f"{clip(call.name, 24)}({inside})"
+        return inside
+
+    def _result(self, call: Call, width: int) -> str:
+        """What it ended with. A bare None says nothing, unless others give an answer."""
+        if call.end is None:
+            return ""
+        look = self.study.look(call, call.end)
+        saved = self.study.returned(call)
+        if not call.finished:
+            return f"{look.sign} {clip(type(saved).__name__, width)}"
+        if call.code.is_generator:
+            return "→ " + brief(call.result, width)
+        if type(saved) is bool:
+            return f"{look.sign} {saved}" if width > 20 else look.sign
+        if saved is None:
+            answers = any(self.study.returned(c) is not None for c in self.study.sample[:50])
+            return look.sign or ("→ None" if answers and call.code is self.study.main else "")
+        return f"{look.sign or '→'} {brief(Replay(call.end, NEARBY)(saved), width)}"
+
+
+def _equal(a: object, b: object) -> bool:
+    return type(a) is type(b) and type(a) in (int, float, str, tuple) and a == b

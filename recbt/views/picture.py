@@ -1,0 +1,133 @@
+"""The whole picture of a step: the data, if it can be read with confidence, and the call tree."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from matplotlib.axes import Axes
+
+from recbt.recording.steps import Step
+from recbt.recording.trace import Trace, View
+from recbt.views.call_tree import CallTree
+from recbt.views.colours import FOUND, INK, MUTED, RED
+from recbt.views.data import graph, lists, maze, queens, sudoku, table, tree
+from recbt.views.labels import Labels
+from recbt.views.pen import HEIGHT, Pen, fit, text_width
+from recbt.views.sentence import ending, error_text, sentence
+from recbt.views.sheet import Sheet
+from recbt.views.study import Study
+
+WIDTH, GUTTER, CAPTION, OWN_VIEW = 900, 14, 30, 420
+
+
+class DataView(Protocol):
+    @property
+    def width(self) -> int: ...
+    def draw(self, pen: Pen, step: Step) -> None: ...
+
+
+FINDERS: dict[str, Callable[[Study, bool], DataView | None]] = {  # the most particular first
+    "tree": tree.find,
+    "graph": graph.find,
+    "sudoku": sudoku.find,
+    "queens": queens.find,
+    "maze": maze.find,
+    "table": table.find,
+    "list": lists.find,
+}
+
+
+def choose(study: Study, wanted: str | None) -> tuple[str, DataView | None]:
+    if wanted not in (None, "calls", *FINDERS):
+        names = ", ".join(map(repr, [*FINDERS, "calls"]))
+        raise ValueError(f"view is one of {names}, or a function (ax, step); not {wanted!r}.")
+    for name, find in FINDERS.items():
+        if study.calls and wanted in (None, name):
+            try:
+                if view := find(study, bool(wanted)):
+                    return name, view
+            except Exception:  # the data is the user's, and may be anything: show less, not nothing
+                continue
+    if wanted in FINDERS:
+        raise ValueError(f"No {wanted} could be read from this run's arguments or globals.")
+    return "calls", None
+
+
+class Picture:
+    """One kept figure, redrawn for each step."""
+
+    def __init__(self, trace: Trace, view: View = None) -> None:
+        self.trace, self.study = trace, Study(trace)
+        self.own = view if callable(view) else None
+        self.name, self.data = choose(self.study, "calls" if callable(view) else view)
+        left = OWN_VIEW if self.own else self.data.width if self.data else -GUTTER
+        self.labels = Labels(self.study, getattr(self.data, "choice", None))
+        self.tree = CallTree(self.labels, WIDTH - left - GUTTER, HEIGHT)
+        self.sheets: dict[bool, tuple[Sheet, list[Pen], Axes | None]] = {}
+        self.left = left
+
+    def _sheet(self, caption: bool) -> tuple[Sheet, list[Pen], Axes | None]:
+        top = CAPTION * caption
+        sheet = Sheet(WIDTH, HEIGHT + top)
+        pens = [sheet.pen(self.left + GUTTER, top, self.tree.width, HEIGHT)]
+        pens += [sheet.pen(0, top, self.left, HEIGHT)] if self.data else []
+        pens += [sheet.pen(0, 0, WIDTH, CAPTION)] if caption else []
+        return (
+            sheet,
+            pens,
+            sheet.area(44, top + 26, OWN_VIEW - 54, HEIGHT - 54) if self.own else None,
+        )
+
+    def at(self, step: Step | None, caption: bool = False) -> Sheet:
+        """The figure, showing this step. With `caption`, its sentence is on top."""
+        if caption not in self.sheets:
+            self.sheets[caption] = self._sheet(caption)
+        sheet, pens, ax = self.sheets[caption]
+        for pen in pens:
+            pen.clear()
+        if step:
+            self.tree.draw(pens[0], step)
+            if self.data:
+                self.data.draw(pens[1], step)
+            if ax:
+                self._draw_own(ax, step)
+        if caption:
+            self._draw_caption(pens[-1], step)
+        return sheet
+
+    def _draw_own(self, ax: Axes, step: Step) -> None:
+        assert self.own
+        ax.clear()
+        try:
+            self.own(ax, step)
+        except Exception as error:  # in a widget's callback, nobody would see it raised
+            ax.clear()
+            ax.set_axis_off()
+            message = f"Your view failed at this step:\n{error_text(error)[:55]}"
+            ax.text(0, 0.5, message, color=RED, parse_math=False, size=9)
+
+    def _draw_caption(self, pen: Pen, step: Step | None) -> None:
+        y, last = CAPTION / 2 - 2, len(self.trace) - 1
+        counter = f"step {step.index:,} of {last:,}" if step else ""
+        pen.text((WIDTH - 4, y), counter, 12, MUTED, align=1)
+        problem = ending(self.trace) if not step or step.index == last else ""
+        text = problem or "".join(
+            words for _, words in sentence(self.labels, step or self.trace[0])
+        )
+        pen.text(
+            (4, y),
+            fit(text, WIDTH - 24 - text_width(counter), 13),
+            13,
+            RED if problem else INK,
+            align=0,
+        )
+
+    def telling_step(self) -> Step | None:
+        """The step that says most as a still picture: the last, unless that is an empty board."""
+        if not self.trace:
+            return None
+        last, heights = len(self.trace) - 1, self.trace.run.heights
+        solved = self.study.calls and self.study.look(self.study.calls[0], last) is FOUND
+        empties = self.name == "queens" or (self.name == "sudoku" and not solved)
+        if empties or (self.name in ("calls", "list") and not self.tree.fixed):
+            return self.trace[heights.index(max(heights))]
+        return self.trace[last]

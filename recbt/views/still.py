@@ -1,0 +1,114 @@
+"""Still pictures of a tree, a maze or a graph."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from recbt.adapters.graphs import junction_letters
+from recbt.adapters.trees import as_tree, split
+from recbt.algorithms.maze import Maze
+from recbt.views.colours import FOUND, MUTED, PLAIN, WALL
+from recbt.views.data.grid import Window
+from recbt.views.data.map import Map
+from recbt.views.data.maze import draw_letter, draw_moves, wall_path
+from recbt.views.data.shape import Shape
+from recbt.views.pen import Pen, text_width
+from recbt.views.sheet import Sheet
+
+MOST_NODES = 20_000
+
+
+class Still(NamedTuple):
+    width: int
+    height: int
+    paint: Callable[[Pen], None]
+
+
+def draw(
+    x: Any, ax: Axes | None = None, *, route: Sequence[Any] | None = None, junctions: bool = False
+) -> Figure | None:
+    """Draw a tree, a maze or a graph, on `ax` or else on a new figure.
+
+    `route` marks some cells or villages. `junctions` sets a perfect maze beside its tree.
+    """
+    if junctions:
+        if not isinstance(x, Maze) or ax:
+            raise ValueError("junctions=True draws a Maze and its tree on a figure of their own.")
+        stills = [_maze(x, route or [], junction_letters(x), 480), _tree(as_tree(x), 520)]
+    elif isinstance(x, Maze):
+        stills = [_maze(x, route or [], {x.start: "S"} | dict.fromkeys(x.goals, "E"), 880)]
+    elif hasattr(x, "is_directed") or (isinstance(x, Mapping) and not split(x)):
+        stills = [_graph(x, route or [])]
+    else:
+        stills = [_tree(x if split(x) and not isinstance(x, list | tuple) else as_tree(x), 900)]
+    if ax:
+        stills[0].paint(Pen(ax, *stills[0][:2]))
+        return None
+    sheet = Sheet(sum(s.width + 20 for s in stills) - 20, max(s.height for s in stills))
+    left = 0
+    for still in stills:
+        still.paint(sheet.pen(left, 0, still.width, still.height))
+        left += still.width + 20
+    return sheet
+
+
+def png(x: Any) -> bytes:
+    sheet = draw(x)
+    assert isinstance(sheet, Sheet)
+    return sheet.png()
+
+
+def _maze(maze: Maze, route: Sequence[Any], letters: Mapping[Any, str], widest: int) -> Still:
+    size = max(min(widest // maze.width, 400 // maze.height, 26), 1)
+    window = Window(range(maze.height), range(maze.width), (size, size), (6, 6))
+    height = size * maze.height + 12
+    width = max([size * maze.width + 12, *(round(text_width(n)) + 12 for n in maze.notes)])
+
+    def paint(pen: Pen) -> None:
+        solid = np.array(maze.grid).view("U1").reshape(maze.height, -1) == "#"
+        pen.box(
+            (size * maze.width / 2 + 6, height / 2),
+            (size * maze.width, height - 12),
+            None,
+            WALL,
+            radius=0,
+        )
+        pen.fill(wall_path(solid, window), WALL)
+        draw_moves(pen, window, list(pairwise(route)), FOUND)
+        for cell, letter in list(letters.items())[:500]:
+            draw_letter(pen, window, cell, letter)
+        for line, note in enumerate(maze.notes):
+            pen.text((6, height + 6 + 17 * line), note, 12, MUTED, align=0)
+
+    return Still(width, height + 17 * len(maze.notes), paint)
+
+
+def _tree(tree: Any, widest: int) -> Still:
+    shape = Shape(tree, MOST_NODES)
+    width = round(min(shape.width * 1.4 + 24, widest))
+    height = min(shape.rows * 56 - 16, max(shape.rows * 32, 400), 800)
+    places, labelled = shape.place(width, height)
+    return Still(
+        width, height, lambda pen: shape.draw(pen, places, labelled, [PLAIN] * len(places))
+    )
+
+
+def _graph(graph: Any, route: Sequence[Any]) -> Still:
+    chart = Map(graph)
+    rows = len(np.unique(chart.spots[:, 1]))
+    width = min(60 + round(chart.widths.sum()) + 22 * len(chart.villages), 880)
+    height = min(
+        max(150 + 15 * len(chart.villages), 50 * rows * all(r[2] for r in chart.roads)), 520
+    )
+    chart.place(width, height)
+    taken = set(pairwise(route))
+    villages = [FOUND if village in route else PLAIN for village in chart.villages]
+    roads = [
+        FOUND if (near, far) in taken or (not one_way and (far, near) in taken) else PLAIN
+        for near, far, one_way in chart.roads
+    ]
+    return Still(width, height, lambda pen: chart.draw(pen, villages, roads))

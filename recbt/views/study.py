@@ -1,0 +1,145 @@
+"""What the pictures need to know about a run: its main function, its data, and how calls ended."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from recbt.recording.history import History, Saved
+from recbt.recording.kinds import CONTAINERS, SIMPLE
+from recbt.recording.log import WIDTH
+from recbt.recording.replay import Replay
+from recbt.recording.steps import Call, Step
+from recbt.recording.trace import Trace
+from recbt.views.colours import ACTIVE, CACHED, DONE, FAILED, FOUND, RAISED, Look
+
+SAMPLE = 300
+START = attrgetter("start")
+
+
+class Variable(NamedTuple):
+    """Data that the main function can see: an argument, a global, or an attribute of one."""
+
+    name: str
+    attribute: str | None = None
+
+    def saved(self, call: Call, step: Step) -> Saved:
+        own = call.saved
+        saved = own[self.name] if self.name in own else step.saved_globals.get(self.name)
+        if self.attribute and type(saved) is History:
+            return getattr(Replay(step.index).shallow(saved), self.attribute, None)
+        return saved
+
+
+class Study:
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.run, self.main = trace, trace.run, trace.run.main
+        self.calls = [call for call in trace.calls if call.code is self.main]
+        spread = self.calls[SAMPLE // 2 :: max(1, 2 * len(self.calls) // SAMPLE)]
+        self.sample = self.calls[: SAMPLE // 2] + spread
+        self.parameters = self.main.parameters if self.main else ()
+        self.source = "".join(self.main.lines()) if self.main else ""
+        self._changes = lru_cache(64)(History.changes)
+        self._replayed = lru_cache(8)(lambda saved, index: Replay(index)(saved))
+
+    def variables(self) -> Iterator[tuple[Variable, Any]]:
+        """The data in view of the main function, arguments first, with its first values."""
+        if not self.calls:
+            return
+        call = self.calls[0]
+        step = self.trace[call.start]
+        for name, saved in {**call.saved, **step.saved_globals, **call.saved}.items():
+            value = step.replay(saved)
+            yield Variable(name), value
+            if type(saved) is History and not isinstance(value, tuple(CONTAINERS)):
+                for attribute, inner in getattr(value, "__dict__", {}).items():
+                    if type(inner) not in SIMPLE and not attribute.startswith("_"):
+                        yield Variable(name, attribute), inner
+
+    def caller(self, call: Call) -> Call | None:
+        """The nearest call of the main function that is waiting for this one."""
+        parent = call.parent
+        while parent and parent.code is not self.main:
+            parent = parent.parent
+        return parent
+
+    def current(self, step: Step) -> Call | None:
+        """The innermost call of the main function on the stack."""
+        return step.call and (step.call if step.call.code is self.main else self.caller(step.call))
+
+    def chain(self, step: Step) -> list[Call]:
+        """The main function's calls on the stack, outermost first."""
+        return self.lineage(self.current(step))
+
+    def lineage(self, call: Call | None) -> list[Call]:
+        lineage = []
+        while call:
+            lineage.append(call)
+            call = self.caller(call)
+        return lineage[::-1]
+
+    @cached_property
+    def roots(self) -> list[Call]:
+        return [call for call in self.calls if not self.caller(call)]
+
+    def root(self, step: Step) -> Call:
+        """The outermost call of the main function: the one running, or the nearest in time."""
+        return self.roots[max(bisect_right(self.roots, step.index, key=START) - 1, 0)]
+
+    def under(self, root: Call) -> list[Call]:
+        """The main function's calls from this outermost one up to the next."""
+        later = self.roots[bisect_right(self.roots, root.start, key=START) :][:1]
+        first, *last = (bisect_right(self.calls, c.start, key=START) - 1 for c in [root, *later])
+        return self.calls[first : last[0] if last else None]
+
+    def saved(self, variable: Variable, step: Step) -> Saved:
+        return variable.saved(self.current(step) or self.root(step), step)
+
+    def value(self, variable: Variable, step: Step) -> Any:
+        saved = self.saved(variable, step)
+        return (
+            self._replayed(saved, self.last_change(saved, step.index))
+            if type(saved) is History
+            else saved
+        )
+
+    def last_change(self, saved: Saved, index: int) -> int:
+        """The first step since which a value has been as it is, so that work can be reused."""
+        if type(saved) is not History:
+            return 0
+        changes = self._changes(saved)
+        earlier = bisect_right(changes, index)
+        return changes[earlier - 1] if earlier else 0
+
+    def returned(self, call: Call) -> Saved:
+        return self.run.log.rows[call.end * WIDTH + 3] if call.end else None
+
+    @cached_property
+    def is_search(self) -> bool:
+        """Can a call give nothing, while an answer is handed up along one line of calls?"""
+        gave_nothing = (c.finished and _is_nothing(self.returned(c)) for c in self.sample)
+        if not any(gave_nothing) and not re.search(r"return (None|False)\b", self.source):
+            return False
+        answered = [call for call in self.calls if not _is_nothing(self.returned(call))]
+        along_one_line = Counter(self.caller(call) or call.start for call in answered)
+        return max(along_one_line.values(), default=0) == 1
+
+    def look(self, call: Call, index: int) -> Look:
+        """The state of a call, that has begun, at a step."""
+        if call.end is None or call.end > index:
+            return ACTIVE
+        if not call.finished:
+            return RAISED
+        if call.cached:
+            return CACHED
+        value = self.returned(call)
+        if type(value) is bool or (call.code is self.main and self.is_search):
+            return FAILED if _is_nothing(value) else FOUND
+        return DONE
+
+
+def _is_nothing(value: Saved) -> bool:
+    return value is None or value is False
