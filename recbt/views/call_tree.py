@@ -185,8 +185,9 @@ class CallTree:
 
 def _draw_count(pen: Pen, above: Point, below: Point, skipped: int) -> None:
     """Say how many calls a dashed line stands for, where there is room beside it."""
-    text, y = f"+{skipped:,}", (above[1] + below[1]) / 2
-    left = (above[0] + below[0]) / 2 + 7 + min(abs(above[0] - below[0]) / 4, 12)
+    slant = max(min((below[0] - above[0]) / 10, 7), -7)
+    text, y = f"+{skipped:,}", (above[1] + below[1]) / 2 - slant
+    left = (above[0] + below[0]) / 2 + 7
     right = left + text_width(text, 10)
     if right < pen.width and not any(
         x0 - 8 < right and left < x1 + 8 and y0 - 8 < y < y1 + 8 for _, x0, y0, x1, y1 in pen.labels

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from recbt.adapters.graphs import junction_letters
 from recbt.adapters.trees import as_tree, split
 from recbt.algorithms.maze import Maze
-from recbt.views.colours import FOUND, MUTED, PLAIN, WALL
+from recbt.views.colours import FOUND, MUTED, PLAIN
 from recbt.views.data.grid import Window
 from recbt.views.data.map import Map
-from recbt.views.data.maze import draw_letter, draw_moves, wall_path
+from recbt.views.data.maze import draw_letter, draw_moves, draw_walls
 from recbt.views.data.shape import Shape
 from recbt.views.pen import Pen, text_width
 from recbt.views.sheet import Sheet
@@ -70,14 +70,7 @@ def _maze(maze: Maze, route: Sequence[Any], letters: Mapping[Any, str], widest: 
 
     def paint(pen: Pen) -> None:
         solid = np.array(maze.grid).view("U1").reshape(maze.height, -1) == "#"
-        pen.box(
-            (size * maze.width / 2 + 6, height / 2),
-            (size * maze.width, height - 12),
-            None,
-            WALL,
-            radius=0,
-        )
-        pen.fill(wall_path(solid, window), WALL)
+        draw_walls(pen, window, solid)
         draw_moves(pen, window, list(pairwise(route)), FOUND)
         for cell, letter in list(letters.items())[:500]:
             draw_letter(pen, window, cell, letter)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from recbt.algorithms.maze import Cell
@@ -52,13 +51,16 @@ def _locate(grid: Grid, walls: Collection[Any]) -> Locator | None:
     return locate(grid, is_open, reach=2)
 
 
-def wall_path(solid: NDArray[np.bool_], window: Window) -> Path:
-    """The walls, as a rectangle for each run of them along a row."""
+def draw_walls(pen: Pen, window: Window, solid: NDArray[np.bool_]) -> None:
+    """An outline, and a rectangle for each run of wall along a row."""
+    size = len(window.cols) * window.size[0], len(window.rows) * window.size[1]
+    middle = window.corner[0] + size[0] / 2, window.corner[1] + size[1] / 2
+    pen.box(middle, (size[0] - 1, size[1] - 1), None, colours.GREY, radius=0)
     edges = np.diff(np.pad(solid, ((0, 0), (1, 1))).astype(np.int8))
     (row, start), stop = np.nonzero(edges == 1), np.nonzero(edges == -1)[1]
     xs = np.c_[start, stop, stop, start] * window.size[0] + window.corner[0]
     ys = np.c_[row, row, row + 1, row + 1] * window.size[1] + window.corner[1]
-    return polygons(np.round(np.dstack([xs, ys])))
+    pen.fill(polygons(np.round(np.dstack([xs, ys]))), colours.WALL)
 
 
 def draw_moves(pen: Pen, window: Window, moves: Any, look: colours.Look) -> None:
@@ -172,7 +174,7 @@ class MazeView:
             self._walls = first, window, cells, solid, letters
         _, _, cells, solid, letters = self._walls
         current = cells if now is first else _array(now, window)
-        pen.fill(wall_path(solid & (current == cells), window), colours.WALL)
+        draw_walls(pen, window, solid & (current == cells))
         marks: dict[str, list[Cell]] = {}
         if self.size >= 12:
             for row, col in np.argwhere((current != cells) & ~solid).tolist():
