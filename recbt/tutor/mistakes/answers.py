@@ -1,20 +1,21 @@
 """Recursive calls whose answers go nowhere."""
 
 import ast
+import re
 from collections.abc import Iterator
 
-from recbt.recording.history import History
 from recbt.recording.kinds import MISSING, Opaque
 from recbt.recording.steps import Call
 from recbt.tutor.mistakes.evidence import HARMLESS, Finding, Function, quote, quote_call
-from recbt.tutor.mistakes.syntax import assigned, called, covers, inside
+from recbt.tutor.mistakes.syntax import called, covers, inside, names
 
-PURE = {*HARMLESS, "sum", "isinstance", "str", "int", "list", "get", "items", "values", "lower"}
+NEW_LIST = re.compile(r"\[|list\(|set\(")
+PURE = {*HARMLESS, *["sum", "isinstance", "type", "str", "int", "list", "set", "get", "items", "values", "lower"]}
 
 
 def result_dropped(f: Function) -> Iterator[Finding]:
     """A recursive call's answer is thrown away, and the caller has none to give."""
-    if f.code.is_generator or not any(r.value for r in inside(f.tree, ast.Return)):
+    if f.code.is_generator or not f.returns:
         return
     for site in (site for site in f.sites if is_dropped(f, site)):
         pure = _is_pure(f)
@@ -56,12 +57,8 @@ def is_dropped(f: Function, site: ast.Call) -> bool:
 
 def _is_pure(f: Function) -> bool:
     """Is the answer all that a call of this function can be for?"""
-    own = assigned(f.tree) - set(f.code.parameters)
-    fresh = {
-        ast.unparse(node.targets[0])
-        for node in inside(f.tree, ast.Assign)
-        if isinstance(node.value, ast.List | ast.Constant)
-    } & own
+    made = (n for n in inside(f.tree, ast.Assign) if NEW_LIST.match(ast.unparse(n.value)))
+    fresh = {ast.unparse(node.targets[0]) for node in made} - set(f.code.parameters)
     for node in inside(f.tree, ast.AST):
         match node:
             case ast.Global() | ast.Nonlocal() | ast.Raise() | ast.Assert():
@@ -73,30 +70,33 @@ def _is_pure(f: Function) -> bool:
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name))) if name in fresh:
                 pass
             case ast.Call() if called(node) not in {*PURE, f.name}:
-                if not called(node).endswith("Node"):
-                    return False
+                return False
     return not f.tree.decorator_list
 
 
 def _was_needed(f: Function, call: Call, child: Call) -> bool:
     """The function also prints or changes things. Was it still called for its answer?"""
-    answer, first = f.answer(child), f.outermost[0]
-    if not f.failed(call) or f.failed(child) or _is_ignored(f, first):
-        return False
     own, theirs = _return_of(f, call), _return_of(f, child)
-    if own and own.value and any(inside(own.value, ast.Name)):
+    if isinstance(theirs, ast.Call) and called(theirs)[:1].isupper():  # a node for an empty place
+        return None in child.saved.values()
+    if not f.failed(call) or f.failed(child) or names(own) or _is_ignored(f, f.outermost[0]):
         return False
-    if type(answer) is History and answer in first.saved.values():  # worked on in place
-        return len(answer.items(f.end(child))) > len(answer.items(first.start))
-    if theirs and isinstance(theirs.value, ast.Constant) and f.answer(call) is None:
-        says_no = any(ast.unparse(r) == "return False" for r in inside(f.tree, ast.Return))
-        return says_no or (answer is True and len(f.block(theirs)) == 1)
-    return True
+    if f.returns & {"False", "None"}:
+        return True
+    if (
+        isinstance(theirs, ast.Constant) and theirs in f.above
+    ):  # a mere token, if the base case did the work itself
+        alone = len(f.block(f.statement(theirs))) == 1 and not any(inside(f.tree, ast.Raise))
+        return theirs.value is True and alone
+    in_place = {box for box, change in f.changes if isinstance(change, ast.Subscript)}
+    return ast.unparse(theirs) not in in_place
 
 
-def _return_of(f: Function, call: Call) -> ast.Return | None:
+def _return_of(f: Function, call: Call) -> ast.expr:
+    """The expression that a call returned."""
     line = next(f.trace[f.end(call)].frames()).line
-    return next((node for node in inside(f.tree, ast.Return) if covers(node, line)), None)
+    values = (node.value for node in inside(f.tree, ast.Return) if covers(node, line))
+    return next(values, None) or ast.Constant(None)
 
 
 def _is_ignored(f: Function, call: Call) -> bool:
@@ -113,7 +113,9 @@ def generator_not_iterated(f: Function) -> Iterator[Finding]:
             continue
         call, user = f.calls[0], f.above[site]
         values = [f.trace[step].saved_value for step in call.yields[:50]]
-        unrun = sum(type(value) is Opaque for value in values) >= len(f.calls)
+        unrun = values and sum(type(value) is Opaque for value in values) >= sum(
+            bool(c.yields) for c in f.calls
+        )
         returned = isinstance(user, ast.Return) and f.code not in f.trace.run.recursive
         if isinstance(user, ast.Expr) or returned or (isinstance(user, ast.Yield) and unrun):
             gave = ", ".join(map(quote, values[:4], call.yields)) + ", …" * (len(values) > 4)

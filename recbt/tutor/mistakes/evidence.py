@@ -14,7 +14,7 @@ from recbt.recording.kinds import MISSING
 from recbt.recording.replay import Replay
 from recbt.recording.steps import Call, Frame
 from recbt.recording.trace import Trace
-from recbt.tutor.mistakes.syntax import called, covers, inside, names, parse
+from recbt.tutor.mistakes.syntax import called, changes, covers, inside, names, parse
 from recbt.views.words import brief
 
 SAMPLE = 500  # so many of a function's first calls are examined, and as many of its last
@@ -44,6 +44,8 @@ class Function:
             child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)
         }
         self.scope = self.code.compiled.co_qualname.split(".")[:-1]
+        self.changes = list(changes(tree))
+        self.returns = {ast.unparse(r.value) for r in inside(tree, ast.Return) if r.value}
         self.sites = [call for call in inside(tree, ast.Call) if self._recurses(call)]
 
     def _recurses(self, call: ast.Call) -> bool:

@@ -1,6 +1,7 @@
 """Coordinates that go below zero, which Python counts from the other end."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,8 +19,12 @@ def negative_index(f: Function) -> Iterator[Finding]:
     lookups = list(_lookups(f))
     if not lookups or not f.trace.run.recursive:
         return
+    checks_zero = re.search(r"(<|>=) 0|0 <=|[=>] -1|in range", ast.unparse(f.tree))
     strayed = (call for call in f.calls if _negatives(call) - _negatives(f.calls[0]))
     for call in islice(strayed, 100):
+        went_on = any(child.code in f.trace.run.recursive for child in call.children)
+        if not went_on and (checks_zero or not call.finished or f.failed(call)):
+            continue
         for frame in _frames(f, call):
             for lookup, index in lookups:
                 if not _has_passed(f, lookup, frame.line):
@@ -80,6 +85,8 @@ def _frames(f: Function, call: Call) -> Iterator[Frame]:
 def _has_passed(f: Function, lookup: ast.Subscript, line: int) -> bool:
     """Must a call that has got to this line have run the lookup's statement?"""
     statement = f.statement(lookup)
+    if isinstance(outer := f.above[statement], ast.Try) and statement is outer.body[0]:
+        statement = outer
     shares_line = statement.lineno == getattr(f.above[statement], "lineno", None)
     return not shares_line and lookup.lineno <= line <= (f.block(statement)[-1].end_lineno or 0)
 

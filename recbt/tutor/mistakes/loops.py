@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator, Sized
 from itertools import islice
 
+from recbt.recording.kinds import Opaque
 from recbt.recording.steps import Call
 from recbt.tutor.mistakes.evidence import Finding, Function, quote_call
 from recbt.tutor.mistakes.syntax import arguments, assigned, changes, inside, mentions, names
@@ -14,7 +15,7 @@ def return_in_loop(f: Function) -> Iterator[Finding]:
     """The loop over children always ends on its first pass."""
     for site in f.sites:
         loop = next((node for node in f.around(site) if isinstance(node, ast.For)), None)
-        if not loop or site in inside(loop.iter, ast.Call) or _hands_on_the_rest(loop, site):
+        if not loop or site in inside(loop.iter, ast.Call) or _picks_one(loop):
             continue
         always = _always_leaves(loop.body) and not any(inside(loop, ast.Continue))
         if not (always or _follows_first_unvisited(f, loop, site)):
@@ -28,7 +29,9 @@ def return_in_loop(f: Function) -> Iterator[Finding]:
         )
         for call, child in islice(harmed, 50):
             items = f.evaluate(loop.iter, f.caller(child), child.start)
-            if isinstance(items, Sized) and not _has_more(f, loop, child, items):
+            if type(items) is Opaque or (
+                isinstance(items, Sized) and not _has_more(f, loop, child, items)
+            ):
                 continue
             rest = brief(items) if isinstance(items, Sized) else ast.unparse(loop.iter)
             message = (
@@ -47,46 +50,33 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
     )
 
 
-def _hands_on_the_rest(loop: ast.For, site: ast.Call) -> bool:
+def _picks_one(loop: ast.For) -> bool:
     """Is the loop only a way to pick one item, as in `for x in s: return x + f(s - {x})`?"""
-    given = arguments(site)
-    return not names(loop.target) & names(*loop.body) or any(
-        mentions(argument, ast.unparse(loop.iter)) and not isinstance(argument, ast.Subscript)
-        for argument in given
-        if not any(isinstance(other, ast.Name) and other.id in assigned(loop) for other in given)
-        and isinstance(argument, ast.BinOp | ast.Name)
-        and any(changes(loop)) == isinstance(argument, ast.Name)
-    )
+    source = ast.unparse(loop.iter)
+    parts = [node.left for node in inside(loop, ast.BinOp)]
+    rest = source in [*map(ast.unparse, parts), *dict(changes(loop))]
+    return rest or not names(loop.target) & names(*loop.body)
 
 
 def _follows_first_unvisited(f: Function, loop: ast.For, site: ast.Call) -> bool:
     """Is it `if w not in seen: return search(w)`, which gives up at the first dead end?"""
     tests = [node.test for node in inside(loop, ast.If)]
-    marks = {box for box, _ in changes(f.tree)}
     unvisited = any(
-        any(inside(test, ast.NotIn)) or any(mentions(test, box) for box in marks) for test in tests
-    )
-    moves = any(
-        names(argument) & assigned(loop)
-        and not any(isinstance(n, ast.List | ast.Set | ast.Call) for n in ast.walk(argument))
-        for argument in arguments(site)
-    )
-    matches = any(
-        isinstance(test, ast.Compare)
-        and type(test.ops[0]) is ast.Eq
-        and test.comparators
-        and not isinstance(test.comparators[0], ast.Constant)
-        and site in inside(f.above[test], ast.Call)
+        any(inside(test, ast.NotIn)) or any(mentions(test, box) for box, _ in f.changes)
         for test in tests
     )
-    return isinstance(f.above[site], ast.Return) and unvisited and moves and not matches
+    plain = [
+        a for a in arguments(site) if not any(inside(a, ast.List)) and not any(inside(a, ast.Set))
+    ]
+    moves = bool(names(*plain) & assigned(loop))
+    return isinstance(f.above[site], ast.Return) and unvisited and moves
 
 
 def _descends(f: Function, site: ast.Call, child: Call) -> bool:
     """Does it hand up something found below the first child, as a search for the leftmost does?"""
-    literals = [r.value.value for r in inside(f.tree, ast.Return) if type(r.value) is ast.Constant]
-    counted = f.answer(child) in [value for value in literals if type(value) is int]
-    return isinstance(f.above[site], ast.Return) and not counted
+    answer = f.answer(child)
+    counted = type(answer) is int and abs(answer) < 2 and str(answer) in f.returns
+    return isinstance(f.above[site], ast.Return) and not counted and not f.changes
 
 
 def _has_more(f: Function, loop: ast.For, child: Call, items: Sized) -> bool:

@@ -2,13 +2,14 @@
 
 import ast
 import gc
+import inspect
 from collections.abc import Iterator, Sequence
 from types import FunctionType
 
 from recbt.recording.history import History, Saved
 from recbt.recording.steps import Call
 from recbt.tutor.mistakes.evidence import Finding, Function, quote
-from recbt.tutor.mistakes.syntax import called, changes, inside, mentions
+from recbt.tutor.mistakes.syntax import called, inside, mentions
 
 
 def mutable_default(f: Function) -> Iterator[Finding]:
@@ -21,7 +22,11 @@ def mutable_default(f: Function) -> Iterator[Finding]:
             continue
         for call in f.outermost:
             box, end = f.variable(call, name), f.end(call)
-            if not box or box.items(call.start) == box.items(end) or _is_memo(f, name, box):
+            if (
+                not (box and call.finished)
+                or box.items(call.start) == box.items(end)
+                or _is_memo(f, name, box)
+            ):
                 continue
             if not _is_defined_afresh(f, call) and _default_is_filled(f, name):
                 fresh = ast.unparse(default)
@@ -36,7 +41,7 @@ def mutable_default(f: Function) -> Iterator[Finding]:
 
 def _is_memo(f: Function, name: str, box: History) -> bool:
     """Is it a table in which answers are looked up, rather than the answer itself?"""
-    if any(r.value and ast.unparse(r.value) == name for r in inside(f.tree, ast.Return)):
+    if name in f.returns:
         return False
     for use in (node for node in inside(f.tree, ast.Name) if node.id == name):
         match f.above[use]:
@@ -55,16 +60,11 @@ def _is_defined_afresh(f: Function, call: Call) -> bool:
 
 def _default_is_filled(f: Function, name: str) -> bool:
     """A trace does not tell a default from an argument that was given, but the function does."""
-    positional = f.code.parameters[: f.code.compiled.co_argcount]
     for function in gc.get_referrers(f.code.compiled):
         if type(function) is FunctionType:
-            defaults = dict(
-                zip(positional[::-1], (function.__defaults__ or ())[::-1], strict=False)
-            )
-            default = (defaults | (function.__kwdefaults__ or {})).get(name)
-            if isinstance(default, list | set | dict) and default:
-                return True
-    return False
+            default = inspect.signature(function, follow_wrapped=False).parameters[name].default
+            return isinstance(default, list | set | dict) and bool(default)
+    return True
 
 
 def shared_result(f: Function) -> Iterator[Finding]:
@@ -110,7 +110,7 @@ def _holds(copy: Saved, original: History, step: int) -> bool:
 def _collections(f: Function, call: Call) -> Iterator[tuple[Sequence[Saved], int]]:
     """What a call appended to a list, returned or yielded, with the step of the first item."""
     end = f.end(call)
-    boxes = [f.variable(call, box) for box in dict(changes(f.tree))]
+    boxes = [f.variable(call, box) for box in dict(f.changes)]
     for box in boxes:
         if box and box.cls is list and not box.items(call.start) and box.items(end):
             yield box.items(end), next(step for step in box.steps if step > call.start)
@@ -124,7 +124,7 @@ def _collections(f: Function, call: Call) -> Iterator[tuple[Sequence[Saved], int
 
 def _where_saved(f: Function, call: Call, solution: History) -> tuple[str, int]:
     """The variable that holds the solution as it is built, and the line that saves it."""
-    boxes = [box for box in dict(changes(f.tree)) if f.variable(call, box)]
+    boxes = [box for box in dict(f.changes) if f.variable(call, box)]
     end = f.end(call)
     name = next((b for b in boxes if _holds(f.variable(call, b), solution, end)), None)
     appends = [c for c in inside(f.tree, ast.Call) if called(c) == "append" and c.args]

@@ -16,7 +16,6 @@ from recbt.tutor.mistakes.syntax import (
     arguments,
     assigned,
     called,
-    changes,
     inside,
     mentions,
     names,
@@ -25,12 +24,16 @@ from recbt.tutor.mistakes.syntax import (
 RECORD = re.compile(
     "seen|visit|order|log|hist|trace|tried|explored|done|marked|closed|memo|cache|dead|reach", re.I
 )
-ROUTE = re.compile("(path|route|trail|solution|chosen|moves|queens|partial|current)(?!s)", re.I)
+ROUTE = re.compile(
+    r"(path|route|trail|solution|chosen|picked|queens|partial|current|combo|subset)(?!s)"
+    r"|\b(cur|curr|sol|perm)\b",
+    re.I,
+)
 
 
 def missing_undo(f: Function) -> Iterator[Finding]:
     """A failed branch leaves its choice behind."""
-    for box, change in changes(f.tree):
+    for box, change in f.changes:
         later = [site for site in f.sites if site.lineno >= change.lineno]
         if not later or RECORD.search(box) or not f.variable(f.calls[0], box):
             continue
@@ -38,7 +41,8 @@ def missing_undo(f: Function) -> Iterator[Finding]:
             type(change) is ast.Call and called(change) == "append"
         ):
             left = _left_on_list(f, box) if _is_partial_answer(f, box, change, later[0]) else None
-            fix = f"Take each choice back with `{box}.pop()` once it has been explored."
+            early = ", even before an early `return`" * (f"{box}.pop()" in ast.unparse(f.tree))
+            fix = f"Once a choice has been explored, take it back with `{box}.pop()`{early}."
         else:
             left = (
                 _left_on_board(f, box, later[0]) if _is_choice(f, box, change, later[0]) else None
@@ -55,12 +59,11 @@ def missing_undo(f: Function) -> Iterator[Finding]:
 
 def _is_partial_answer(f: Function, box: str, change: ast.expr, site: ast.Call) -> bool:
     """Is this list an answer being built, rather than a collection of answers?"""
-    if any(b == box and type(c) is ast.Subscript for b, c in changes(f.tree)):
+    if any(b == box and type(c) is ast.Subscript for b, c in f.changes):
         return False  # it is cut back or overwritten
     if _is_copied_out(f, box) or _is_choice(f, box, change, site):
         return True
-    returned = [ast.unparse(r.value) for r in inside(f.tree, ast.Return) if r.value]
-    is_answer = box in returned and bool({"None", "False"} & set(returned))
+    is_answer = box in f.returns and bool({"None", "False"} & f.returns)
     return _is_tested(f, site) and (is_answer or bool(ROUTE.search(box)))
 
 
@@ -84,7 +87,9 @@ def _is_copied_out(f: Function, box: str) -> bool:
             continue
         in_base_case = not any(set(inside(n, ast.Call)) & set(f.sites) for n in f.block(statement))
         calls = [called(n) for n in f.around(use) if isinstance(n, ast.Call)]
-        saved = {"append", "add", "print"} & set(calls) or any(inside(statement, ast.Yield))
+        measured = f"len({box})" in ast.unparse(f.tree)
+        shown = "print" in calls and (measured or ROUTE.search(box))
+        saved = shown or {"append", "add"} & set(calls) or any(inside(statement, ast.Yield))
         listed = isinstance(statement, ast.Return) and isinstance(statement.value, ast.List)
         if in_base_case and (saved or listed):
             return True
@@ -98,7 +103,7 @@ def _is_choice(f: Function, box: str, change: ast.expr, site: ast.Call) -> bool:
         return False
     option = assigned(loop)
     given = [a for a in arguments(site) if not any(inside(a, ast.List))]
-    undone = any(b == box and c.lineno > site.lineno for b, c in changes(f.tree))
+    undone = any(b == box and c.lineno > site.lineno for b, c in f.changes)
     if undone or option & names(*given, site.func):
         return False
     in_place = all(isinstance(argument, ast.Name) for argument in arguments(site))
@@ -109,7 +114,8 @@ def _is_choice(f: Function, box: str, change: ast.expr, site: ast.Call) -> bool:
             for call in f.calls[0].children[:5]
             if call.code is not f.code
         )
-        return consulted and (_is_tested(f, site) or not in_place)
+        builds = any(_is_copied_out(f, other) for other, _ in f.changes)
+        return consulted and (_is_tested(f, site) or builds or not in_place)
     blank = re.escape(ast.unparse(change)) + r" (==|!=|>|is|is not) (0|None|'.?')"
     return in_place or bool(re.search(blank, ast.unparse(f.tree)))  # else the next try overwrites
 
