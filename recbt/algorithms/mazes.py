@@ -77,6 +77,7 @@ def generate(rows: int, cols: int, seed: int | None, loops: int) -> Maze:
 
     grid = solid_grid(rows, cols, loops)
     with room_for(rows * cols):
-        carve(grid, 1, 1)
+        # From the bottom left: a maze carved from its own start seldom leads a solver astray.
+        carve(grid, 2 * rows - 1, 1)
     add_loops(grid, loops, dice)
     return corner_to_corner(grid)
