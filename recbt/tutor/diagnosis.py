@@ -33,9 +33,8 @@ def diagnose(trace: Trace) -> list[Finding]:
         if (finding := next(detect(function), None))
     ]
     wraps = [finding for finding in found if finding.kind == "negative-index"]
-    found = [
-        finding for finding in found if finding not in wraps[:-1]
-    ]  # a helper's check is at fault
+    echoes = wraps[:-1]  # the fault is in the innermost function's check
+    found = [finding for finding in found if finding not in echoes]
     ending = endless.never_ending(trace)
     explained = any(finding.kind in ("missing-undo", "negative-index") for finding in found)
     if ending and not (ending.kind == "runaway" and explained):

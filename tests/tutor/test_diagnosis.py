@@ -23,7 +23,7 @@ RIGHT, WRONG = programs("right.txt"), programs("wrong.txt")
 
 def run(source, keep_source=True, **options):
     """Record a program as a notebook would hold it, with the shared sample data in reach."""
-    namespace = {"__name__": "__main__"}
+    namespace = {"__name__": "sample"}
     shared = PROGRAMS / "data.txt"
     exec(compile(shared.read_text(), str(shared), "exec"), namespace)
     name = f"<cell {hash(source)} {keep_source}>"

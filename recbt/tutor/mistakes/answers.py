@@ -10,7 +10,7 @@ from recbt.tutor.mistakes.evidence import HARMLESS, Finding, Function, quote, qu
 from recbt.tutor.mistakes.syntax import called, covers, inside, names
 
 NEW_LIST = re.compile(r"\[|list\(|set\(")
-PURE = {*HARMLESS, *["sum", "isinstance", "type", "str", "int", "list", "set", "get", "items", "values", "lower"]}
+PURE = {*HARMLESS, "sum", "isinstance", "type", "str", "int", "list", "set", "get", "values"}
 
 
 def result_dropped(f: Function) -> Iterator[Finding]:

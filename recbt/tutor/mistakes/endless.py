@@ -56,11 +56,10 @@ def _repeated_state(trace: Trace, chain: list[Call]) -> Finding | None:
             "can never end. Each call must pass on a smaller problem, or stop at a base case."
         )
     else:
-        name, values = _progress(chain[index - gap : index + 1])
         message = (
-            f"`{name}` went {values} and {quote_call(again)} began again with nothing changed, so "
-            "the calls go round for ever. Mark each place as visited before you go on from it, "
-            "and stop at places already marked."
+            f"{_progress(chain[index - gap : index + 1])} and {quote_call(again)} began again with "
+            "nothing changed, so the calls go round for ever. Mark each place as visited before "
+            "you go on from it, and stop at places already marked."
         )
     return Finding("repeated-state", message, again.start, caller(trace, again).line)
 
@@ -98,43 +97,40 @@ def _is_still(changes: list[int], start: int, stop: int) -> bool:
 
 def _runaway(trace: Trace, chain: list[Call]) -> Finding:
     """The depth limit was reached with changing arguments: a missed base case, or just too deep."""
-    name, values = _progress(chain[:6], "…")
-    opening = f"`{name}` went {values}" if name else f"{quote_call(chain[0])} kept calling itself"
-    sizes = [_size(call, name) for call in (chain[0], chain[-2], chain[-1])]
     advice = (
         "Check that there is a base case, and that the calls cannot step past it or go round in "
-        "a circle; if they do reach it in the end, the input is just too deep, so use a loop."
+        "a circle; if they would reach it, the input is just too deep, so use a loop."
     )
-    if sizes[0] > sizes[1] > sizes[2] > 1:
-        advice = "It was still shrinking, so this input may just be too deep: use a loop instead."
-    elif sizes[0] >= 0 > sizes[2]:
-        advice = (
-            f"It went below zero without meeting a base case: add one, or test `{name}` with `<=`."
-        )
-    message = f"{opening} until Python ran out of room for calls. {advice}"
-    shown = chain[min(5, len(chain) - 1)]
-    return Finding("runaway", message, shown.start, caller(trace, shown).line)
+    for name in reversed(chain[0].code.parameters):
+        first, late, last = (_size(call, name) for call in (chain[0], chain[-2], chain[-1]))
+        if first > late > last > 1:
+            advice = "It was still shrinking, so this input may just be too deep: use a loop."
+        elif first >= 0 > late > last:
+            advice = f"No base case stopped `{name}`: add one, or test it with `<=` and not `==`."
+    message = f"{_progress(chain)} until Python ran out of room for calls. {advice}"
+    return Finding("runaway", message, chain[4].start, caller(trace, chain[4]).line)
 
 
 def _size(call: Call, name: str) -> float:
     saved = call.saved.get(name)
     if type(saved) is History:
-        return len(saved.items(call.start))
+        return len(saved.items(call.start)) if saved.cls in (list, tuple, set) else 0
     if isinstance(saved, str | tuple):
         return len(saved)
     return saved if isinstance(saved, int | float) else 0
 
 
-def _progress(calls: list[Call], *more: str) -> tuple[str, str]:
-    """The arguments that changed in these calls, and their values in turn."""
-    shown = calls if len(calls) <= 6 else calls[:6]
-    columns = {
-        name: [quote(call.saved.get(name), call.start, 20) for call in shown]
-        for name in calls[0].code.parameters
-    }
-    varying = {name: column for name, column in columns.items() if len(set(column)) > 1}
-    chosen = [name for name in varying if type(calls[0].saved.get(name)) is not History][:2]
-    chosen = chosen or list(varying)[:1]
-    rows = [", ".join(row) for row in zip(*(varying[name] for name in chosen), strict=True)]
-    values = [f"({row})" if len(chosen) > 1 else row for row in rows]
-    return ", ".join(chosen), ", ".join(values + ["…"] * (bool(more) or len(calls) > 6))
+def _progress(calls: list[Call]) -> str:
+    """How the arguments changed, as in "`n` went 3, 2, 1"."""
+    shown, columns = calls[:6], {}
+    for name in sorted(calls[0].saved, key=lambda name: type(calls[0].saved[name]) is History):
+        values = [quote(call.saved.get(name), call.start, 20) for call in shown]
+        if "…" in values[0]:  # too long to show the difference
+            name, values = f"len({name})", [str(_size(call, name)) for call in shown]
+        if len(set(values)) > 1 and len(columns) < 2:
+            columns[name] = values
+    if not columns:
+        return f"{quote_call(calls[0])} kept calling itself"
+    form = "({})" if len(columns) > 1 else "{}"
+    turns = [form.format(", ".join(turn)) for turn in zip(*columns.values(), strict=True)]
+    return f"`{form.format(', '.join(columns))}` went {', '.join(turns)}" + ", …" * (len(calls) > 6)

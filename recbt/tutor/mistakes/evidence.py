@@ -1,6 +1,7 @@
 """What the detectors look at, and what they report."""
 
 import ast
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -103,6 +104,8 @@ class Function:
         """The object that `path` or `self.path` stood for as the call began."""
         name, *attributes = text.split(".")
         saved = (self.trace[call.start].saved_globals | call.saved).get(name)
+        if saved is None and name in self.code.parameters and call.children:  # `path=None`
+            saved = self.caller(call.children[0]).saved.get(name)
         for attribute in attributes:
             items = saved.items(call.start) if type(saved) is History else ()
             saved = dict(zip(items[::2], items[1::2], strict=False)).get(attribute)
@@ -110,13 +113,14 @@ class Function:
 
     def evaluate(self, node: ast.expr, frame: Frame, step: int) -> Any:
         """An expression's value, worked out on copies; MISSING if that cannot be done."""
-        if any(called(c) not in (*HARMLESS, "get", "items") for c in inside(node, ast.Call)):
+        calls = inside(node, ast.Call)
+        if any(c.keywords or called(c) not in (*HARMLESS, "get", "items") for c in calls):
             return MISSING
         saved, replay = self.trace[step].saved_globals | frame.saved, Replay(step, most=300)
         copies = {name: replay(saved[name]) for name in names(node) & saved.keys()}
         try:
-            compiled = compile(ast.Expression(node), "<diagnosis>", "eval")
-            return eval(compiled, {"__builtins__": HARMLESS, **copies})
+            with warnings.catch_warnings(action="ignore"):
+                return eval(ast.unparse(node), {"__builtins__": HARMLESS, **copies})
         except Exception:
             return MISSING
 

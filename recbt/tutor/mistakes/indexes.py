@@ -47,7 +47,7 @@ def _lookups(f: Function) -> Iterator[Lookup]:
     """Where a variable indexes a grid, or a list whose far end is checked. `%` wraps on purpose."""
     wrapped = names(*(n.left for n in inside(f.tree, ast.BinOp) if isinstance(n.op, ast.Mod)))
     bounded = names(*(n.left for n in inside(f.tree, ast.Compare) if _has_upper_bound(n)))
-    for node in inside(f.tree, ast.Subscript):
+    for node in inside(ast.Module(f.tree.body, []), ast.Subscript):  # not the annotations
         neighbours = (node.value, f.above[node])
         in_grid = type(node.slice) is ast.Tuple or ast.Subscript in map(type, neighbours)
         for index in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:

@@ -22,13 +22,11 @@ def mutable_default(f: Function) -> Iterator[Finding]:
             continue
         for call in f.outermost:
             box, end = f.variable(call, name), f.end(call)
-            if (
-                not (box and call.finished)
-                or box.items(call.start) == box.items(end)
-                or _is_memo(f, name, box)
-            ):
+            if not box or not call.finished or box.items(call.start) == box.items(end):
                 continue
-            if not _is_defined_afresh(f, call) and _default_is_filled(f, name):
+            if not (_is_memo(f, name) or _is_defined_afresh(f, call)) and _default_is_filled(
+                f, name
+            ):
                 fresh = ast.unparse(default)
                 message = (
                     f"The default `{name}={fresh}` is made only once, so the next run will start "
@@ -39,7 +37,7 @@ def mutable_default(f: Function) -> Iterator[Finding]:
             break
 
 
-def _is_memo(f: Function, name: str, box: History) -> bool:
+def _is_memo(f: Function, name: str) -> bool:
     """Is it a table in which answers are looked up, rather than the answer itself?"""
     if name in f.returns:
         return False
@@ -72,7 +70,7 @@ def shared_result(f: Function) -> Iterator[Finding]:
     for call in f.outermost if f.sites else ():
         for solutions, saved_at in _collections(f, call):
             first, end = solutions[0], f.end(call)
-            if not _is_container(first) or first.cls is tuple:
+            if not _is_container(first):
                 continue
             rows = [row for row in first.items(end) if _is_container(row)]
             whole = all(other is first for other in solutions)
@@ -112,7 +110,8 @@ def _collections(f: Function, call: Call) -> Iterator[tuple[Sequence[Saved], int
     end = f.end(call)
     boxes = [f.variable(call, box) for box in dict(f.changes)]
     for box in boxes:
-        if box and box.cls is list and not box.items(call.start) and box.items(end):
+        began_empty = box and (box.steps[0] > call.start or not box.items(call.start))
+        if box and box.cls is list and began_empty and box.items(end):
             yield box.items(end), next(step for step in box.steps if step > call.start)
     for answer in (f.answer(call), call.parent and f.answer(call.parent)):
         listed = type(answer) is History and answer.cls is list

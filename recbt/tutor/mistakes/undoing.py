@@ -12,14 +12,7 @@ from itertools import islice, pairwise
 from recbt.recording.steps import Call
 from recbt.tutor.mistakes.answers import is_dropped
 from recbt.tutor.mistakes.evidence import Finding, Function, quote, quote_call
-from recbt.tutor.mistakes.syntax import (
-    arguments,
-    assigned,
-    called,
-    inside,
-    mentions,
-    names,
-)
+from recbt.tutor.mistakes.syntax import arguments, assigned, called, inside, mentions, names
 
 RECORD = re.compile(
     "seen|visit|order|log|hist|trace|tried|explored|done|marked|closed|memo|cache|dead|reach", re.I
@@ -37,17 +30,15 @@ def missing_undo(f: Function) -> Iterator[Finding]:
         later = [site for site in f.sites if site.lineno >= change.lineno]
         if not later or RECORD.search(box) or not f.variable(f.calls[0], box):
             continue
-        if isinstance(change, ast.List) or (
-            type(change) is ast.Call and called(change) == "append"
-        ):
-            left = _left_on_list(f, box) if _is_partial_answer(f, box, change, later[0]) else None
+        site, left = later[0], None
+        if isinstance(change, ast.List) or ast.unparse(change).startswith(f"{box}.append("):
             early = ", even before an early `return`" * (f"{box}.pop()" in ast.unparse(f.tree))
             fix = f"Once a choice has been explored, take it back with `{box}.pop()`{early}."
-        else:
-            left = (
-                _left_on_board(f, box, later[0]) if _is_choice(f, box, change, later[0]) else None
-            )
+            if _is_partial_answer(f, box, change, site):
+                left = _left_on_list(f, box)
+        elif _is_choice(f, box, change, site):
             fix = f"After the recursive call, undo what line {change.lineno} did."
+            left = _left_on_board(f, box, site)
         if left:
             call, step, state = left
             message = (
@@ -80,10 +71,12 @@ def _is_copied_out(f: Function, box: str) -> bool:
     """Does a base case save, print or yield the whole list?"""
     for use in (n for n in inside(f.tree, ast.expr) if type(n) in (ast.Name, ast.Attribute)):
         outer, statement = f.above[use], f.statement(use)
-        if ast.unparse(use) != box or not isinstance(f.above[statement], ast.If):
+        if ast.unparse(use) != box or not isinstance(f.above.get(statement), ast.If):
             continue
-        part = isinstance(outer, ast.Subscript) and not isinstance(outer.slice, ast.Slice)
-        if part or ast.unparse(outer) in (f"len({box})", f"{box}.append", f"{box}.extend"):
+        is_part = (
+            isinstance(outer, ast.Subscript | ast.Attribute) or ast.unparse(outer)[:4] == "len("
+        )
+        if is_part and ast.unparse(outer) not in (f"{box}[:]", f"{box}[::]", f"{box}.copy"):
             continue
         in_base_case = not any(set(inside(n, ast.Call)) & set(f.sites) for n in f.block(statement))
         calls = [called(n) for n in f.around(use) if isinstance(n, ast.Call)]
