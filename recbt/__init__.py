@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from recbt.adapters.graphs import junction_graph, to_networkx
     from recbt.player.magic import load_ipython_extension
     from recbt.player.player import Player
+    from recbt.player.workshop import maze_lab
     from recbt.tutor.checking import check
     from recbt.tutor.diagnosis import Finding
     from recbt.tutor.exercise import Exercise
@@ -35,7 +36,8 @@ __all__ = [
     "record", "recording", "Trace", "Step", "Frame", "Call", "LimitReached",
     "preorder", "postorder", "inorder", "reverse_inorder", "level_order",
     "find", "max_depth", "deepen", "Maze", "solve_maze", "shortest_route", "solve_roads",
-    "as_tree", "to_networkx", "junction_graph", "draw", "Player", "load_ipython_extension",
+    "as_tree", "to_networkx", "junction_graph", "draw", "Player", "maze_lab",
+    "load_ipython_extension",
     "check", "Exercise", "Finding",
 ]  # fmt: skip
 
@@ -44,6 +46,7 @@ _LOADED_ON_USE = {  # so that `import recbt` is quick
     "junction_graph": "adapters.graphs",
     "draw": "views.still",
     "Player": "player.player",
+    "maze_lab": "player.workshop",
     "load_ipython_extension": "player.magic",
     "check": "tutor.checking",
     "Exercise": "tutor.exercise",

@@ -6,16 +6,14 @@ from typing import Any
 
 import ipywidgets as widgets
 import traitlets
-from IPython.display import display
 
-from recbt.player.cells import close_on_rerun
+from recbt.player.box import Box, button, styled
 from recbt.player.moves import MOVES, SPEEDS
 from recbt.player.panels import CSS, Panels, depth_html, notice_html
 from recbt.recording.trace import Trace, View
 from recbt.views.picture import Picture
 from recbt.views.sentence import ending
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # ipywidgets cannot give a slider's handle the focus, and the arrow keys need it there.
 KEYS = """const player = this.closest('.recbt');
 player.onpointerup = (event) => event.target.closest('select, .recbt-panels')
@@ -23,18 +21,7 @@ player.onpointerup = (event) => event.target.closest('select, .recbt-panels')
 STYLE = f'<style onload="{KEYS}">{CSS}</style>'
 
 
-def styled(widget: Any, style: str) -> Any:
-    widget.add_class(f"recbt-{style}")
-    return widget
-
-
-def button(label: str, tooltip: str, action: Any) -> Any:
-    made = widgets.Button(description=label, tooltip=tooltip)
-    made.on_click(lambda _: action())
-    return made
-
-
-class Player(widgets.VBox):
+class Player(Box):
     """Shows a trace. Set `step` to move it from code."""
 
     step = traitlets.CInt(0)
@@ -42,22 +29,30 @@ class Player(widgets.VBox):
     def __init__(self, trace: Trace, view: View = None, step: int = 0) -> None:
         self.trace, self.picture = trace, Picture(trace, view)
         self.panels, self._drawing = Panels(self.picture.labels), RLock()
-        super().__init__(_dom_classes=["recbt"])
+        super().__init__()
+        self.add_class("recbt")
         self.image = styled(widgets.Image(format="png"), "picture")
         self.counter, self.sentence, self.text = (widgets.HTML() for _ in range(3))
         self.slider = widgets.IntSlider(max=max(len(trace) - 1, 0), readout=False)
-        self.depth = widgets.HTML(depth_html(trace.run.heights or [0]))
-        self.controls = styled(widgets.HBox(self._controls()), "row")
-        self.notices = widgets.VBox(self._notices())
-        shown = [self.controls, self.depth, self.slider, self.sentence, self.image, self.text]
-        self._parts = [self.notices, *shown]
-        self.children = self._parts if trace else [self.notices]
+        depth = styled(widgets.HTML(depth_html(trace.run.heights or [0])), "spoiler")
+        controls = styled(styled(widgets.HBox(self._controls()), "row"), "spoiler")
+        notices = widgets.VBox(self._notices())
+        self.children = [
+            notices,
+            controls,
+            depth,
+            self.slider,
+            self.sentence,
+            self.image,
+            self.text,
+        ]
         traitlets.link((self, "step"), (self.slider, "value"))
         if trace:
             self.step = step
             self.observe(self._draw, "step")
             self._draw()
-        close_on_rerun(self.close)
+        else:
+            self.add_class("recbt-empty")
 
     @traitlets.validate("step")
     def _within_the_trace(self, proposal: Any) -> int:
@@ -111,30 +106,10 @@ class Player(widgets.VBox):
             self.counter.value, self.sentence.value, self.text.value = texts
 
     def still(self) -> bytes:
-        """The PNG that stands in for the player where there is no kernel."""
+        """The step that it stands at or, from the start, the step that says most."""
         with self._drawing:
             step = self.trace[self.step] if self.step else self.picture.telling_step()
             return self.picture.at(step, caption=True).png()
 
-    def _ipython_display_(self) -> None:
-        # Two outputs, since JupyterLab would prefer a dead widget to a picture in the same one.
-        show: Any = display
-        show({WIDGET_VIEW: self._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
-        show({"image/png": self.still(), "text/plain": repr(self)}, raw=True)
-
     def __repr__(self) -> str:
         return f"<{type(self).__name__} for {repr(self.trace)[1:-1]}>"
-
-    def close(self) -> None:
-        """Close every widget in the player, and so free the trace."""
-        parts, self._parts = getattr(self, "_parts", []), []
-        for part in [*parts, *[self.layout] * bool(parts)]:
-            _close(part)
-        super().close()
-
-
-def _close(widget: Any) -> None:
-    owned = [getattr(widget, name, None) for name in ("layout", "style")]
-    for part in [*getattr(widget, "children", ()), *filter(None, owned)]:
-        _close(part)
-    widget.close()

@@ -78,5 +78,7 @@ def _choices(picture: Picture, index: int, actor: Call, answer: str) -> list[str
                 choices.append(deed[1])
         if len(choices) == CHOICES:
             break
+    if answer.startswith("Answer") and len(choices) == 1:
+        choices = ["Answer yes", "Answer no"]
     Random(index).shuffle(choices)
     return choices if len(choices) > 1 else []

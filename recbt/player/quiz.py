@@ -5,8 +5,9 @@ from html import escape
 
 import ipywidgets as widgets
 
+from recbt.player.box import button, styled
 from recbt.player.panels import phrases_html
-from recbt.player.player import Player, button, styled
+from recbt.player.player import Player
 from recbt.player.questions import CHOICES, Question, next_question
 from recbt.recording.trace import Trace, View
 
@@ -21,10 +22,9 @@ class Quiz(Player):
         self.verdict, self.prompt = widgets.HTML(), widgets.HTML()
         self.buttons = [button("", "", partial(self._choose, n)) for n in range(CHOICES)]
         choices = styled(widgets.HBox(self.buttons), "row")
-        self._parts += [self.verdict, self.prompt, choices]
-        shown = [self.verdict, self.prompt, choices, self.slider, self.sentence, self.image]
-        if trace:  # the depth along the slider, and its buttons, would give the answers away
-            self.children = [self.notices, *shown, self.text]
+        self.children = [self.children[0], self.verdict, self.prompt, choices, *self.children[1:]]
+        self.add_class("recbt-quiz")
+        if trace:
             self.observe(self._ask, "step")
             self._ask()
             self._judge("Predict each step. Drag the slider to be asked about another part.")

@@ -134,7 +134,7 @@ def locate(grid: Grid, can_stand: Callable[[Cell], bool], reach: int | None) -> 
                     continue
                 if reach and not all(_is_near(cells[a], cells[b], reach) for a, b in moves):
                     continue
-                if (evidence := _evidence(grid, locator)) >= (0 if reach else 1):
+                if (evidence := _evidence(grid, locator)) >= (0 if reach else 2):
                     is_single = all(len(found) <= 1 for found in cells.values())
                     ranked.append(((not rooms, is_single, evidence), locator))
     ranked.sort(reverse=True)
@@ -166,7 +166,7 @@ def _evidence(grid: Grid, locator: Locator) -> int:
 
     return (
         4 * (subscripts(down, across) - subscripts(across, down))
-        + 2 * (named(down, across) - named(across, down))
+        + (1 if "i" in names else 2) * (named(down, across) - named(across, down))
         + (grid.is_maze and not locator.flipped)
     )
 

@@ -23,6 +23,12 @@ def _items(value: Any) -> list[Any] | None:
     return value if is_flat and len(value) <= LONGEST else None
 
 
+def _is_indexed(study: Study, variable: Variable) -> bool:
+    """Does the function, or a helper beside it, pick items out of this list?"""
+    source = "".join(study.main.source) if study.main else ""
+    return bool(re.search(rf"\b{variable.attribute or variable.name}\[", source))
+
+
 def find(study: Study, forced: bool) -> "ListView | None":
     steps = [
         study.trace[i]
@@ -37,7 +43,11 @@ def find(study: Study, forced: bool) -> "ListView | None":
         seen = [_items(study.value(variable, step)) for step in steps]
         lists = [items for items in seen if items is not None]
         changes = any(items != lists[0] for items in lists)
-        if len(lists) == len(seen) and any(lists) and (forced or changes or indexed):
+        if (
+            len(lists) == len(seen)
+            and any(lists)
+            and (forced or changes or (indexed and _is_indexed(study, variable)))
+        ):
             shown[variable] = lists
     return ListView(study, dict(list(shown.items())[:3])) if shown else None
 
@@ -45,6 +55,7 @@ def find(study: Study, forced: bool) -> "ListView | None":
 class ListView:
     def __init__(self, study: Study, lists: dict[Variable, list[list[Any]]]) -> None:
         self.study, self.variables = study, list(lists)
+        self.indexed = {v.attribute or v.name for v in lists if _is_indexed(study, v)}
         every = [items for seen in lists.values() for items in seen]
         widest = max(text_width(plain(item, 8)) for items in every for item in items) + 10
         self.longest = max(map(len, every))
@@ -95,12 +106,7 @@ class ListView:
         """The current call's variables that hold a place in this list."""
         pointers: dict[int, list[str]] = {}
         call = self.study.current(step)
-        if (
-            call
-            and re.search(rf"\b{name}\[", self.study.source)
-            or len(self.variables) == 1
-            and call
-        ):
+        if call and name in self.indexed:
             frame = next(frame for frame in step.frames() if frame.call is call)
             for key, value in frame.saved.items():
                 used = re.search(rf"\b{name}\[{key}\]", self.study.source) or INDEX.fullmatch(key)
