@@ -21,7 +21,7 @@ def stack_html(labels: Labels, step: Step, frames: list[Frame]) -> str:
     before = {frame.call: frame.saved for frame in islice(earlier.frames(), MOST_FRAMES + 1)}
     cards, shown = [], set[tuple[str, int]]()
     for frame in frames:
-        call, telling = frame.call, labels.telling(frame.call.code)
+        call, telling = frame.call, labels.names(frame.call.code, True)
         variables = {
             name: saved
             for name, saved in frame.saved.items()

@@ -55,9 +55,9 @@ class CallTree:
         self.study = study = labels.study
         self.outliner = Outliner(study)
         self.style = Style(*((18, True) if width > 700 else (11, False)), stacked=False)
+        widest = self.outliner.widest
+        self.details = [(n, levels) for n, levels in DETAIL if min(n, widest) ** levels <= 128]
         self.fixed = self._fixed_layout()
-        looks = {study.look(call, len(study.trace)) for call in study.sample + study.run.roots[:9]}
-        self.looks = [look for look in colours.MEANINGS if look in looks | {ACTIVE}]
 
     def _fixed_layout(self) -> list[Placed] | None:
         """The whole tree in the fullest style that fits, if any does."""
@@ -82,7 +82,7 @@ class CallTree:
         rows = ROWS - 1
         while True:
             spine = self.outliner.spine(current, rows)
-            for siblings, levels in DETAIL:
+            for siblings, levels in self.details:
                 tree = self.outliner.around(spine, step.index, ROWS, siblings, levels)
                 if _count(tree) <= 40:
                     placed, width = self._place([tree], self.style, step.index, ROWS)
@@ -174,13 +174,17 @@ class CallTree:
 
     def _draw_legend(self, pen: Pen) -> None:
         main = self.study.main
-        title = f"calls of {main.name}({', '.join(self.labels.telling(main))})" if main else ""
+        title = (
+            f"calls of {main.name}({', '.join(self.labels.names(main, self.style.named))})"
+            if main
+            else ""
+        )
         x = pen.caption(fit(title, pen.width * 0.6, 11))
         folds = [] if self.fixed else [(colours.FOLDED, "+n calls folded")]
         if pen.width > 700:
-            pen.legend(explained(*self.looks, NOW) + folds, x)
+            pen.legend(explained(ACTIVE, *self.study.endings, NOW) + folds, x)
         else:  # the picture beside it explains the rest
-            pen.legend(folds + explained(*self.looks[:0:-1]), x)
+            pen.legend(folds + explained(*self.study.endings[::-1]), x)
 
 
 def _draw_count(pen: Pen, above: Point, below: Point, skipped: int) -> None:

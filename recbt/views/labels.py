@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
+from typing import Any
 
 from recbt.recording.code import Code
 from recbt.recording.history import History
@@ -10,7 +12,7 @@ from recbt.recording.steps import Call
 from recbt.views.study import Study
 from recbt.views.words import brief, clip, plain
 
-NEARBY = 300  # no label needs more objects than this to be rebuilt
+NEARBY = 70  # no label needs more objects than this to be rebuilt
 
 
 class Labels:
@@ -19,6 +21,7 @@ class Labels:
     def __init__(self, study: Study, better: Callable[[Call], str] | None = None) -> None:
         self.study, self.better = study, better
         self.telling = lru_cache(None)(self._telling)
+        self.names = lru_cache(None)(self._names)
         self.text = lru_cache(4096)(self._text)
         self.result = lru_cache(4096)(self._result)
 
@@ -34,7 +37,9 @@ class Labels:
             calls = [call for call in study.trace.calls[:20_000] if call.code is code][:300]
         inner = [call for call in calls if call.parent and call.parent.code is code]
         rows = [call.saved for call in (inner if len(inner) > 3 else calls)]
-        columns = {name: [row.get(name) for row in rows] for name in code.parameters}
+        columns: dict[str, list[Any]] = {
+            name: [row.get(name) for row in rows] for name in code.parameters
+        }
         varied = [
             name
             for name, values in columns.items()
@@ -45,22 +50,32 @@ class Labels:
             for name, values in columns.items()
             if values and type(values[0]) is History and values[0].changes()
         ]
-        return varied or changed or [name for name in code.parameters if name != "self"]
+        if code.name == "__init__" or not varied + changed:
+            return [name for name in code.parameters if name != "self"]
+        undone = [name for name in changed if _is_short_and_undone(columns[name][0])]
+        return [name for name in code.parameters if name in (varied + undone or changed)]
+
+    def _names(self, code: Code, fully: bool) -> list[str]:
+        """The parameters to show: if there is room, plain ones that never change too."""
+        telling = self.telling(code)
+        first = next(call for call in self.study.trace.calls if call.code is code).saved
+        fuller = [n for n in code.parameters if n in telling or type(first.get(n)) in (int, float)]
+        return fuller if fully and len(fuller) <= 3 else telling
 
     def _text(self, call: Call, width: int, named: bool) -> str:
         if choice := self.choice(call):
             return choice
         saved, replay = call.saved, Replay(call.start, NEARBY)
-        values = [replay(saved[name]) for name in self.telling(call.code) if name in saved]
+        values = [replay(saved[name]) for name in self.names(call.code, named) if name in saved]
         if len(values) == 1 and type(values[0]) is tuple and not named:
             values = list(values[0][:width]) or values  # a cell needs no brackets
         parts = [plain(value, width) for value in values]
-        while len(", ".join(parts)) > width and len(parts) > 1 and max(map(len, parts)) > 5:
-            longest = max(parts, key=len)
-            parts[parts.index(longest)] = "…"
+        while len(", ".join(parts)) > width and len(parts) > 1 and max(map(len, parts)) > 3:
+            parts[parts.index(max(parts, key=len))] = "…"
+            parts = [b for a, b in pairwise(["", *parts]) if not a == b == "…"]
         inside = clip(", ".join(parts), width)
         if named or call.code is not self.study.main or not inside:
-            return f"{clip(call.name, 24)}({inside})"
+            return f"{clip(title(call.code), 24)}({inside})"
         return inside
 
     def _result(self, call: Call, width: int) -> str:
@@ -79,6 +94,18 @@ class Labels:
             answers = any(self.study.returned(c) is not None for c in self.study.sample[:50])
             return look.sign or ("→ None" if answers and call.code is self.study.main else "")
         return f"{look.sign or '→'} {brief(Replay(call.end, NEARBY)(saved), width)}"
+
+
+def title(code: Code) -> str:
+    """What a call is called in the source: a constructor goes by its class's name."""
+    return code.compiled.co_qualname.removesuffix(".__init__").rpartition(".")[2]
+
+
+def _is_short_and_undone(history: History) -> bool:
+    """Is this a short list of choices, which are made and then taken back?"""
+    states = [history.items(step) for step in history.steps[:200]] if history.cls is list else []
+    is_short = all(len(items) <= 6 and History not in map(type, items) for items in states)
+    return is_short and any(len(new) <= len(old) for old, new in pairwise(states))
 
 
 def _equal(a: object, b: object) -> bool:

@@ -28,7 +28,8 @@ class Outliner:
                 sizes[call.parent.index] += sizes[call.index]
                 matters[call.parent.index] |= matters[call.index]
         self._children: dict[Call, list[Call]] = {}
-        self.forks = any(len(self.children(call)) > 1 for call in study.sample)
+        self.widest = max((len(self.children(call)) for call in study.sample), default=0)
+        self.forks = self.widest > 1
 
     def children(self, call: Call) -> list[Call]:
         """The calls that it makes, leaving out helpers."""

@@ -8,7 +8,7 @@ from recbt.recording.limits import LimitReached
 from recbt.recording.replay import Replay
 from recbt.recording.steps import Call, Step
 from recbt.recording.trace import Trace
-from recbt.views.labels import NEARBY, Labels
+from recbt.views.labels import NEARBY, Labels, title
 from recbt.views.words import brief, clip
 
 Phrase = tuple[str, str]  # "words", "code" or "value"; and the text
@@ -17,10 +17,10 @@ Phrase = tuple[str, str]  # "words", "code" or "value"; and the text
 def heading(labels: Labels, call: Call, width: int = 44) -> str:
     """A call with the arguments that tell it apart, such as `explore(row=1, col=2)`."""
     saved, replay = call.saved, Replay(call.start, NEARBY)
-    names = [name for name in labels.telling(call.code) if name in saved]
+    names = [name for name in labels.names(call.code, True) if name in saved]
     each = max(width // max(len(names), 1), 14)
     inside = ", ".join(f"{name}={brief(replay(saved[name]), each)}" for name in names)
-    return f"{call.name}({clip(inside, width + 10)})"
+    return f"{title(call.code)}({clip(inside, width + 10)})"
 
 
 def error_text(error: BaseException) -> str:

@@ -127,6 +127,12 @@ class Study:
         along_one_line = Counter(self.caller(call) or call.start for call in answered)
         return max(along_one_line.values(), default=0) == 1
 
+    @cached_property
+    def endings(self) -> list[Look]:
+        """The ways in which the main function's calls were seen to end."""
+        looks = {self.look(call, call.end) for call in self.sample if call.end}
+        return [look for look in (FAILED, FOUND, DONE, CACHED, RAISED) if look in looks]
+
     def look(self, call: Call, index: int) -> Look:
         """The state of a call, that has begun, at a step."""
         if call.end is None or call.end > index:

@@ -143,7 +143,12 @@ def _in_order(members: Iterable[Any]) -> list[Any]:
 
 
 def _is_grid(rows: Any) -> bool:
+    """Rows of one length, and not a list of words or of arrangements."""
     sample = rows[:50]
     if len(rows) < 3 or not all(isinstance(row, list | str) for row in sample):
         return False
-    return len(rows[0]) >= 3 and all(len(row) == len(rows[0]) for row in sample)
+    if len(rows[0]) < 3 or any(len(row) != len(rows[0]) for row in sample):
+        return False
+    if isinstance(rows[0], str):
+        return not all(map(str.isalpha, sample))
+    return len(rows) == len(rows[0]) > 3 or len(set(map(id, rows[0]))) < len(rows[0])

@@ -38,7 +38,7 @@ def test_every_kind_of_run_plays(name):
         player.step = index
         step = player.trace[index]
         assert text(player.counter) == f"step {index:,} of {last:,} · depth {step.depth:,}"
-        assert step.call.name in text(player.sentence)
+        assert step.call.name.replace("__init__", "Branch") in text(player.sentence)
         assert f"▶ {step.stack[-1].line}" in text(player.text)
         assert player.slider.value == index
 

@@ -171,6 +171,13 @@ def ways(n, memo):
     return memo[n]
 
 
+def trail(n, path):
+    path.append(n)
+    if n < 70:
+        trail(n + 1, path)
+    path.pop()
+
+
 def subsets(n, chosen):
     return [chosen] if not n else subsets(n - 1, chosen) + subsets(n - 1, (*chosen, n))
 
@@ -182,6 +189,7 @@ def subsets(n, chosen):
         (knapsack, [(1, 2), (3, 4), (2, 2)], 0, 4),
         (spell, ["anna", "bert", "cleo", "dora"], 0, 0),
         (ways, 6, {}),
+        (trail, 0, ["start"]),
         (subsets, 4, ()),
     ],
     ids=lambda arguments: arguments[0].__name__,

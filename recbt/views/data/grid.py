@@ -158,7 +158,8 @@ def _evidence(grid: Grid, locator: Locator) -> int:
     holder = grid.variable.attribute or grid.variable.name
 
     def subscripts(first: str, second: str) -> bool:
-        pattern = rf"\b{holder}\[[^][]*\b{first}(?!\w)[^][]*(\]\[|,)[^][]*\b{second}(?!\w)"
+        a, b = (rf"[^][]*\b(n|new_?|next_?)?{name}\d?(?!\w)" for name in (first, second))
+        pattern = rf"\b{holder}\[{a}[^][]*(\]\[|,){b}"
         return bool(re.search(pattern, source))
 
     def named(first: str, second: str) -> bool:

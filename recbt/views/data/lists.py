@@ -11,6 +11,7 @@ from recbt.views.study import Study, Variable
 from recbt.views.words import plain
 
 LONGEST = 64
+SORTING, CHOOSING = "sort|merge|quick|partition", "perm|arrang|subset|combin|choose"
 INDEX = re.compile(
     r"[ijklr]|lo|low|hi|high|mid|middle|left|right|start|end|stop|first|last|index|idx|pos"
 )
@@ -23,10 +24,24 @@ def _items(value: Any) -> list[Any] | None:
     return value if is_flat and len(value) <= LONGEST else None
 
 
+def _readings(study: Study, variable: Variable, steps: list[Step]) -> list[list[Any]]:
+    """The list at each of these steps; nothing if it is ever long or nested."""
+    readings = []
+    for step in steps:
+        if (items := _items(study.value(variable, step))) is None:
+            return []
+        readings.append(items)
+    return readings
+
+
 def _is_indexed(study: Study, variable: Variable) -> bool:
     """Does the function, or a helper beside it, pick items out of this list?"""
     source = "".join(study.main.source) if study.main else ""
     return bool(re.search(rf"\b{variable.attribute or variable.name}\[", source))
+
+
+def _is_named(study: Study, hints: str) -> bool:
+    return bool(study.main and re.search(hints, study.main.name.lower()))
 
 
 def find(study: Study, forced: bool) -> "ListView | None":
@@ -36,18 +51,15 @@ def find(study: Study, forced: bool) -> "ListView | None":
         for i in (call.start, call.end or -1)
     ]
     indexed = any(INDEX.fullmatch(name) for name in study.parameters)
-    shown = {}
+    shown: dict[Variable, list[list[Any]]] = {}
     for variable, value in study.variables():
-        if _items(value) is None:
+        lists = _readings(study, variable, steps) if _items(value) is not None else []
+        if not any(lists):
             continue
-        seen = [_items(study.value(variable, step)) for step in steps]
-        lists = [items for items in seen if items is not None]
-        changes = any(items != lists[0] for items in lists)
-        if (
-            len(lists) == len(seen)
-            and any(lists)
-            and (forced or changes or (indexed and _is_indexed(study, variable)))
-        ):
+        in_place = any(study.last_change(study.saved(variable, s), s.index) for s in steps)
+        varies = any(items != lists[0] for items in lists)
+        rearranged = varies and (in_place or shown or _is_named(study, f"{SORTING}|{CHOOSING}"))
+        if forced or rearranged or (indexed and _is_indexed(study, variable)):
             shown[variable] = lists
     return ListView(study, dict(list(shown.items())[:3])) if shown else None
 
@@ -59,10 +71,10 @@ class ListView:
         every = [items for seen in lists.values() for items in seen]
         widest = max(text_width(plain(item, 8)) for items in every for item in items) + 10
         self.longest = max(map(len, every))
-        self.cell = min(max(widest, 32), 440 / self.longest)
+        self.cell = min(max(widest, 38), 440 / self.longest)
         self.width = max(round(self.cell * self.longest) + 20, 220)
         first = next(iter(lists.values()))
-        is_sort = bool(study.main and re.search("sort|partition|merge", study.main.name.lower()))
+        is_sort = _is_named(study, SORTING)
         numbers = all(type(x) in (int, float) and 0 <= x < 1e15 for items in first for x in items)
         self.tallest = max(max(items, default=0) for items in first) if numbers else 0
         self.has_bars = bool(self.tallest) and (is_sort or self.cell < widest)
@@ -82,6 +94,9 @@ class ListView:
         earlier = study.trace[max(step.index - 1, 0)]
         same_list = study.saved(variable, earlier) is study.saved(variable, step)
         before = _items(study.value(variable, earlier)) or [] if same_list else items
+        answer = _items(step.value) if step.event == "return" and bars else None
+        if answer and step.call is study.current(step) and answer != items:  # as in a merge sort
+            name, items, before = "returned", answer, items
         cell, floor = min(self.cell, (pen.width - 20) / max(len(items), 1)), top + 20 + bars
         pen.text((10, top + 8), name + " (empty)" * (not items), 12, MUTED, align=0)
         for place, item in enumerate(items):

@@ -49,6 +49,7 @@ class Map:
         ]
         self.widths = np.array([max(round(text_width(text)) + 14, 28) for text in self.texts])
         self.links = [(self.numbers[near], self.numbers[far]) for near, far, _ in self.roads]
+        self.is_layered = False
         if all("pos" in extra for extra in extras):
             self.spots = np.array([extra["pos"] for extra in extras], float) * (1, -1)
         elif all(map(is_cell, self.villages)):
@@ -68,6 +69,7 @@ class Map:
             depths = nx.shortest_path_length(graph, order[0])
             return np.array([(xs[order.index(n)], depths[n]) for n in numbers])
         if is_directed and nx.is_directed_acyclic_graph(graph):
+            self.is_layered = True
             spots = np.zeros((len(numbers), 2))
             layers = list(nx.topological_generations(graph))
             is_ladder = max(map(len, layers)) <= 2 and len(self.links) >= len(numbers) > 4
@@ -106,6 +108,8 @@ class Map:
         )
         span = np.ptp(self.spots, axis=0)
         room = np.minimum((width, height) - 2 * margin, 130 * len(self.spots) ** 0.75)
+        if self.is_layered:
+            room = np.minimum(room, span * (self.widths.max() + 130, 110))
         middle = self.spots.min(axis=0) + span / 2
         self.centres = (self.spots - middle) / np.where(span > 1e-6, span, 1) * room + (
             width / 2,

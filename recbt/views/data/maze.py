@@ -101,7 +101,8 @@ class Trail:
                 self.goal = call
             self.is_waves |= len(cells) > 1
             if len(cells) == 1 and caller and call.end and view.cells(caller):
-                is_bump = not call.children and (cells[0] in seen or view.is_wall(cells[0]))
+                goes_on = any(child.code in study.run.recursive for child in call.children)
+                is_bump = view.is_wall(cells[0]) or (cells[0] in seen and not goes_on)
                 if not is_bump:
                     left.setdefault((view.cells(caller)[0], cells[0]), call.end)
             seen.update(cells)
@@ -114,7 +115,7 @@ class MazeView:
     def __init__(self, grid: Grid, walls: Collection[Any], locator: Locator | None) -> None:
         self.study, self.grid, self.walls, self.locator = grid.study, grid, walls, locator
         height, width = grid.shape
-        self.size = max(min((HEIGHT - LEGEND) // height, WIDEST // width, 34), SMALLEST)
+        self.size = max(min((HEIGHT - LEGEND) // height, WIDEST // width, 44), SMALLEST)
         self.width = min(max(self.size * width, 340), WIDEST)
         self.cells = lru_cache(None)(self._cells)
         self.trail = lru_cache(4)(lambda root: Trail(self, root))

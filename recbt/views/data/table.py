@@ -1,6 +1,8 @@
 """A grid of values, with the cells that the calls stand on."""
 
+from collections import defaultdict
 from functools import lru_cache
+from itertools import product
 
 from recbt.algorithms.maze import Cell
 from recbt.recording.steps import Call, Step
@@ -34,8 +36,8 @@ class TableView:
         self.study, self.grid, self.locator = grid.study, grid, locator
         rows, cols = grid.shape
         values = {value for each in (grid.first, grid.last) for row in each for value in row}
-        widest = max(text_width(_text(value), bold=True) for value in list(values)[:200]) + 8
-        height = max(min((HEIGHT - LEGEND - MARGIN) // rows, 480 // cols, 40), 19)
+        widest = max(text_width(_text(value), bold=True) for value in list(values)[:200]) + 12
+        height = max(min((HEIGHT - LEGEND - MARGIN) // rows, 480 // cols, 48), 19)
         self.size = max(height, round(widest)), height
         self.width = min(max(self.size[0] * cols + 2 * MARGIN, 320), 540)
         self.visits = lru_cache(4)(self._visits)
@@ -58,14 +60,24 @@ class TableView:
         window = window._replace(corner=(window.corner[0] + MARGIN, window.corner[1] + MARGIN - 2))
         rows, first = self.grid.rows(step), self.grid.at_start(step)
         draw_numbers(pen, window)
-        for row in window.rows:
-            for col in window.cols:
-                if (value := at(rows, cell := (row, col))) is not ...:
-                    look = study.look(calls[cell], step.index) if cell in calls else UNTRIED
-                    pen.box(window.centre(*cell), self.size, look.fill, FAINT, radius=0)
-                    changed = value != at(first, cell)
-                    colour = BLUE if changed else INK
-                    pen.text(window.centre(*cell), _text(value), 12, colour, changed)
+        fills, texts = defaultdict(list), defaultdict(list)
+        for cell in product(window.rows, window.cols):
+            if (value := at(rows, cell)) is not ...:
+                look = study.look(calls[cell], step.index) if cell in calls else UNTRIED
+                fills[look.fill].append(window.centre(*cell))
+                texts[type(value), value, value != at(first, cell)].append(window.centre(*cell))
+        every = [centre for centres in fills.values() for centre in centres]
+        pen.squares(every, (self.size[0] + 1, self.size[1] + 1), FAINT)
+        for fill, centres in fills.items():
+            pen.squares(centres, (self.size[0] - 1, self.size[1] - 1), fill)
+        for (_, value, changed), centres in texts.items():
+            pen.stamp(
+                centres,
+                _text(value),
+                12 + 2 * (self.size[1] > 36),
+                BLUE if changed else INK,
+                changed,
+            )
         for cell in filter(window.shows, here):
             pen.box(window.centre(*cell), self.size, None, BLUE, 3, radius=3)
         x = pen.caption("changed", BLUE, bold=True)

@@ -1,14 +1,26 @@
 """A tree: which nodes have been entered and left, and the order in which they were accessed."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 
 from recbt.recording.history import History, Saved
 from recbt.recording.replay import Replay
 from recbt.recording.steps import Call, Step
-from recbt.views import colours
-from recbt.views.colours import ACTIVE, DONE, FOUND, INK, MUTED, NOW, UNTRIED, WHITE, explained
+from recbt.views.colours import (
+    ACTIVE,
+    DONE,
+    FAILED,
+    FOUND,
+    INK,
+    MUTED,
+    NOW,
+    UNTRIED,
+    WHITE,
+    explained,
+)
 from recbt.views.data.shape import Shape
 from recbt.views.pen import HEIGHT, LEGEND, Pen, text_width
 from recbt.views.study import Study, Variable
@@ -26,8 +38,7 @@ def find(study: Study, forced: bool) -> "TreeView | None":
             view = TreeView(study, name)
         except Exception:  # not a tree, or the user's own attribute code failed
             continue
-        visits = view.first.visits
-        if len(visits) > 1 and not view.first.strays or forced:
+        if forced or (view.first.reached > 1 and not view.first.strays):
             return view
     return None
 
@@ -61,6 +72,13 @@ class Tour:
                 self.visits[call] = found
             elif type(given) is History and given.items(call.start) and not given.changes():
                 self.strays += not saved.changes()
+        self.reached = len(taken)
+        self.states = sorted(  # when each node takes on each look
+            (step, node, study.look(call, step))
+            for call, nodes in self.visits.items()
+            for node in nodes
+            for step in (call.start, call.end or call.start)
+        )
         self.width = width or min(max(shape.width * 1.25 + 24, 330), 470)
         self.places, self.labelled = shape.place(self.width, HEIGHT - LEGEND - STRIP)
         self.verb, self.accesses = next(
@@ -125,8 +143,11 @@ class TreeView:
     def __init__(self, study: Study, name: str) -> None:
         self.study, self.name = study, name
         root = study.roots[-1]
-        self.first = Tour(study, name, root, root.end or len(study.trace) - 1, 0)
-        self.width = round(self.first.width)
+        last = study.last_change(root.saved[name], root.end or len(study.trace))
+        tours = [Tour(study, name, root, step, 0) for step in {root.start, max(last, root.start)}]
+        self.first = max(tours, key=lambda tour: tour.reached)
+        self.width = round(max(tour.width for tour in tours))
+        self.endings = [look for look in study.endings if look in (DONE, FAILED, FOUND)]
         self.tour = lru_cache(8)(self._tour)
 
     def _tour(self, root: Call, step: int) -> Tour | None:
@@ -149,8 +170,9 @@ class TreeView:
             pen.text((pen.width / 2, 60), f"{self.name} is not a tree at this step", 12, MUTED)
             return
         looks = [UNTRIED] * len(tour.places)
-        begun = [call for call in tour.visits if call.start <= step.index]
-        for call in begun + study.chain(step):
+        for _, node, look in tour.states[: bisect_left(tour.states, (step.index + 1,))]:
+            looks[node] = look
+        for call in study.chain(step):
             for node in tour.visits.get(call, []):
                 looks[node] = study.look(call, step.index)
         now = tour.visits.get(study.current(step) or root, []) if step.call else []
@@ -164,15 +186,13 @@ class TreeView:
         self._draw_order(
             pen, tour.verb, [tour.shape.texts[node] for node in order[-40:]], len(order)
         )
-        ended = {study.look(call, len(study.trace)) for call in tour.visits}
-        others = [colours.FAILED, FOUND] if ended & {FOUND, colours.FAILED} else [DONE]
-        pen.legend(explained(UNTRIED, ACTIVE, *others, NOW))
+        pen.legend(explained(UNTRIED, ACTIVE, NOW, *self.endings))
 
     def _draw_order(self, pen: Pen, verb: str, texts: list[str], count: int) -> None:
         y = HEIGHT - LEGEND - STRIP / 2 + 2
         pen.box((11, y), (15, 13), INK)
         pen.text((11, y), "1", 9, WHITE, bold=True)
         x = pen.text((23, y), f"order {verb}:", 12, MUTED, align=0) + 8
-        while texts and x + text_width("…  " + "  ".join(texts), bold=True) > pen.width:
-            texts.pop(0)
+        widths = accumulate(text_width(f"{text}  ", bold=True) for text in reversed(texts))
+        texts = texts[len(texts) - sum(x + width + 20 < pen.width for width in widths) :]
         pen.text((x, y), "  ".join(["…"] * (len(texts) < count) + texts), bold=True, align=0)
