@@ -34,6 +34,12 @@ LAB_OPTIONS = [
 PANEL = "window.jupyterapp?.shell.currentWidget"
 IDLE = f"{PANEL}?.sessionContext?.kernelDisplayStatus === 'idle'"
 
+FAR_AWAY = """// Hold each message to and from the kernel for half of a round trip, in milliseconds.
+window.WebSocket = class extends WebSocket {
+  send(data) { setTimeout(() => super.send(data), %(half)s) }
+  set onmessage(handle) { super.onmessage = (event) => setTimeout(() => handle(event), %(half)s) }
+}"""
+
 
 def find_chromium():
     """The path of the browser, or None."""
@@ -124,7 +130,7 @@ class Lab:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(settings))
 
-    def open(self, notebook, theme="light"):
+    def open(self, notebook, theme="light", delay=0):
         """The page of a list of code cells, or of a copy of a notebook, with its kernel ready."""
         self.close()
         self.opened += 1
@@ -137,6 +143,8 @@ class Lab:
         self.configure("apputils-extension/themes", theme=f"JupyterLab {theme.title()}")
         page = self.page = self.browser.new_page(viewport=SCREEN)
         page.set_default_timeout(PATIENCE * 1000)
+        if delay:
+            page.add_init_script(FAR_AWAY % {"half": delay / 2})
         address = f"{self.server.url}lab/workspaces/{name}/tree/{self.path.name}"
         page.goto(f"{address}?token={self.server.token}")
         page.wait_for_function(IDLE)

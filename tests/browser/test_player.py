@@ -61,6 +61,11 @@ def agree(player, picture, index):
     assert np.array_equal(shown, picture.at(step).image())
 
 
+def printed(output):
+    expect(output).to_contain_text(re.compile(r"\d"))
+    return output.inner_text()
+
+
 def drag(player, fraction):
     """Drag the handle fast, and give the step that it was let go at."""
     handle, track = player.locator(".noUi-handle"), player.locator(".noUi-base").bounding_box()
@@ -106,10 +111,10 @@ def test_play_and_pause(player, picture):
 
 
 def test_running_a_cell_again_leaves_one_picture_and_no_more_widgets(lab, notebook, player):
-    before = lab.run(notebook, 2).inner_text()
+    before = printed(lab.run(notebook, 2))
     output = lab.run(notebook, 1)
     expect(output.locator("img:visible")).to_have_count(1)
-    assert lab.run(notebook, 2).inner_text() == before
+    assert printed(lab.run(notebook, 2)) == before
 
 
 def test_the_quiz(lab, notebook):
@@ -146,3 +151,13 @@ def test_a_saved_notebook_shows_a_still_picture_in_a_new_kernel(lab, notebook, p
     page = lab.open(tmp_path / "saved.ipynb")
     expect(lab.output(page, 1).locator("img:visible")).to_have_count(1)
     expect(page.locator(".recbt")).to_have_count(0)
+
+
+def test_a_drag_leaves_no_backlog_on_a_slow_line(lab, picture):
+    counting = "player.observe(lambda change: drawn.append(change.new), 'step')"
+    cells = [f"import recbt as rb\ndrawn, player = [], {MAZE}.show()\n{counting}\nplayer"]
+    page = lab.open([*cells, "print(len(drawn))"], delay=600)
+    player = lab.run(page, 0).locator(".recbt")
+    player.scroll_into_view_if_needed()
+    agree(player, picture, drag(player, 0.8))
+    assert int(printed(lab.run(page, 1))) < 13  # of the drag's 25 places
