@@ -1,5 +1,6 @@
 """The call tree. A small one keeps one layout and grows into it; a large one follows the call."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from recbt.views.labels import Labels
 from recbt.views.layout import tidy
 from recbt.views.outline import Branch, Outliner
 from recbt.views.pen import LEGEND, Pen, Point, fit, text_width
+from recbt.views.study import START
 
 WHOLE = 200  # the most calls that are tried as one fixed layout
 ROWS = 8  # in a folded tree
@@ -76,9 +78,10 @@ class CallTree:
         return None
 
     def _folded_layout(self, step: Step) -> list[Placed]:
-        roots = [call for call in self.study.run.roots if call.start <= step.index][-1:]
-        if not (current := step.call or (roots and roots[0])):
+        begun = bisect_right(self.study.run.roots, step.index, key=START)
+        if not begun:
             return []
+        current = step.call or self.study.run.roots[begun - 1]
         rows = ROWS - 1
         while True:
             spine = self.outliner.spine(current, rows)

@@ -3,13 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from recbt.recording.history import History, Saved
-from recbt.recording.kinds import CONTAINERS, SIMPLE
+from recbt.recording.kinds import CONTAINERS
 from recbt.recording.log import WIDTH
 from recbt.recording.replay import Replay
 from recbt.recording.steps import Call, Step
@@ -45,19 +44,18 @@ class Study:
         self._changes = lru_cache(64)(History.changes)
         self._replayed = lru_cache(8)(lambda saved, index: Replay(index)(saved))
 
-    def variables(self) -> Iterator[tuple[Variable, Any]]:
+    @cached_property
+    def variables(self) -> list[tuple[Variable, Any]]:
         """The data in view of the main function, arguments first, with its first values."""
-        if not self.calls:
-            return
-        call = self.calls[0]
+        call, found = self.calls[0], []
         step = self.trace[call.start]
-        for name, saved in {**call.saved, **step.saved_globals, **call.saved}.items():
-            value = step.replay(saved)
-            yield Variable(name), value
+        for name, saved in (call.saved | step.saved_globals | call.saved).items():
+            found.append((Variable(name), value := step.replay(saved)))
             if type(saved) is History and not isinstance(value, tuple(CONTAINERS)):
                 for attribute, inner in getattr(value, "__dict__", {}).items():
-                    if type(inner) not in SIMPLE and not attribute.startswith("_"):
-                        yield Variable(name, attribute), inner
+                    if not attribute.startswith("_"):
+                        found.append((Variable(name, attribute), inner))
+        return found
 
     def caller(self, call: Call) -> Call | None:
         """The nearest call of the main function that is waiting for this one."""

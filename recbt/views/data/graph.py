@@ -19,7 +19,7 @@ GOAL = re.compile("finish|goal|target|end|destination", re.IGNORECASE)
 
 
 def find(study: Study, forced: bool) -> "GraphView | None":
-    for _, value in study.variables():
+    for _, value in study.variables:
         if isinstance(value, Mapping) or hasattr(type(value), "is_directed"):
             for name in study.parameters if len(study.calls) <= MOST_CALLS else ():
                 try:
@@ -48,7 +48,7 @@ class GraphView:
         if not moved and not forced:
             raise ValueError("the calls do not travel")
         self.map.place(self.width, HEIGHT - LEGEND)
-        goals = [value for v, value in study.variables() if GOAL.fullmatch(v.attribute or v.name)]
+        goals = [value for v, value in study.variables if GOAL.fullmatch(v.attribute or v.name)]
         self.goals = [n for n, village in enumerate(self.map.villages) if village in goals]
 
     def village(self, call: Call) -> Village:

@@ -77,7 +77,7 @@ class Grid:
 
 
 def grids(study: Study) -> Iterator[Grid]:
-    for variable, value in sorted(study.variables(), key=lambda v: type(v[1]) is not Maze):
+    for variable, value in sorted(study.variables, key=lambda v: type(v[1]) is not Maze):
         if (rows := rows_of(value)) and not (len(rows) > 1 and all(map(is_cell, rows))):
             yield Grid(study, variable, rows, isinstance(value, Maze))
 

@@ -52,7 +52,7 @@ def find(study: Study, forced: bool) -> "ListView | None":
     ]
     indexed = any(INDEX.fullmatch(name) for name in study.parameters)
     shown: dict[Variable, list[list[Any]]] = {}
-    for variable, value in study.variables():
+    for variable, value in study.variables:
         lists = _readings(study, variable, steps) if _items(value) is not None else []
         if not any(lists):
             continue

@@ -22,7 +22,7 @@ def find(study: Study, forced: bool) -> "QueensView | None":
         or "queen"
         in " ".join({call.code.compiled.co_qualname for call in study.trace.calls[:99]}).lower()
     )
-    for variable, value in study.variables():
+    for variable, value in study.variables:
         if isinstance(value, list | tuple) or rows_of(value):
             view = QueensView(study, variable, value)
             if view.is_plausible(said or "queen" in str(variable).lower()):
@@ -86,7 +86,7 @@ class QueensView:
                 return False
         placed = [board for board in boards.values() if board]
         reach = 1 + max((max(cell) for board in placed for cell in board), default=-1)
-        sizes = [v for name, v in study.variables() if name.name.lower() in ("n", "size")]
+        sizes = [v for name, v in study.variables if name.name.lower() in ("n", "size")]
         given = [size for size in sizes if type(size) is int and size >= reach]
         self.size = max(given[:1] + [self.length, reach])
         peaceful = not any(clashing(board) for board in placed if board)

@@ -14,7 +14,7 @@ BLANKS = ("0", ".", " ", "", "_", "None")
 
 
 def find(study: Study, forced: bool) -> "SudokuView | None":
-    for variable, value in study.variables():
+    for variable, value in study.variables:
         if (given := _digits(value)) and 0 in given and any(given) and _obeys_the_rules(given):
             later = [
                 _digits(study.value(variable, study.trace[c.start])) for c in study.sample[:30]

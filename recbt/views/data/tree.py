@@ -110,7 +110,7 @@ class Tour:
     def _collected(self, root: Call) -> Iterator[Access]:
         """The steps at which a call's label joined a list that all the calls share."""
         study, trace = self.study, self.study.trace
-        for variable, value in study.variables():
+        for variable, value in study.variables:
             saved = variable.saved(self.calls[-1], trace[self.calls[-1].start])
             if type(saved) is not History or saved.cls is not list or variable.name == self.name:
                 continue
