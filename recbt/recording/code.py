@@ -5,10 +5,10 @@ import inspect
 import linecache
 import os
 import sysconfig
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ALGORITHMS = {PACKAGE / "algorithms" / name for name in ("trees.py", "mazes.py", "roads.py")}
@@ -32,32 +32,34 @@ def _is_library_path(filename: str) -> bool:
     return bool(installed) or path.is_relative_to(Path(sysconfig.get_path("stdlib")).resolve())
 
 
-def is_recorded(code: CodeType, namespace: dict[str, object]) -> bool:
-    """Do calls of this code become steps? Only functions that somebody typed do."""
-    generated = (
+def is_generated(code: CodeType, namespace: dict[str, object]) -> bool:
+    """Did Python write this function, as it does the methods of a dataclass?"""
+    return (
         code.co_qualname.startswith(("__create_fn__", "<generic parameters"))
         or code.co_name == "__annotate__"
         or "_tuple_new" in namespace  # the constructor of a namedtuple
     )
+
+
+def is_recorded(code: CodeType, namespace: dict[str, object]) -> bool:
+    """Do calls of this code become steps? Only functions that somebody typed do."""
     is_function = code.co_flags & inspect.CO_NEWLOCALS and code.co_name not in COMPREHENSIONS
-    return bool(is_function) and not generated and not is_library_file(code.co_filename)
+    typed = not is_generated(code, namespace) and not is_library_file(code.co_filename)
+    return bool(is_function) and typed
 
 
-def _with_comprehensions(code: CodeType) -> Iterator[CodeType]:
-    yield code
+@lru_cache(maxsize=256)
+def _operations(code: CodeType) -> list[tuple[str, Any]]:
+    found = [(each.opname, each.argval) for each in dis.get_instructions(code)]
     for inner in code.co_consts:
         if isinstance(inner, CodeType) and inner.co_name in COMPREHENSIONS:
-            yield from _with_comprehensions(inner)
+            found += _operations(inner)
+    return found
 
 
 def names_used(code: CodeType, *operations: str) -> dict[str, None]:
     """The names, in order, on which the code performs one of these bytecode operations."""
-    return {
-        instruction.argval: None
-        for part in _with_comprehensions(code)
-        for instruction in dis.get_instructions(part)
-        if instruction.opname.startswith(operations)
-    }
+    return {name: None for operation, name in _operations(code) if operation.startswith(operations)}
 
 
 class Code:

@@ -1,24 +1,33 @@
 """Watching the objects that a run can reach, and noting each change in their histories."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from operator import is_not
 from typing import Any
 
 from recbt.recording.history import History, Saved, Splice, differences
-from recbt.recording.kinds import MISSING, SIMPLE, Items, Kind, Opaque, kind_of
+from recbt.recording.kinds import MISSING, SIMPLE, Items, Kind, Opaque, attributes, kind_of
+from recbt.recording.limits import MB
+from recbt.recording.places import ANYWHERE, THE_END, differences_at
 
 OVERHEAD = 8  # an object or a splice costs about as much as this many items
 
 
 class Heap:
-    def __init__(self, roots: Callable[[], Iterable[Any]]) -> None:
-        self.roots = roots
+    def __init__(self, roots: Callable[[], Iterable[Any]], afford: Callable[[int], None]) -> None:
+        self.roots, self.afford = roots, afford
         self.known: dict[int, History] = {}  # by id: each History keeps its object alive
         self.watched: list[History] = []  # those that can change
+        self.unguarded: list[History] = []  # those that can change where no line shows a write
+        self.owners: dict[int, History] = {}  # by the id of an object's __dict__
+        self.marks: dict[History, dict[Any, None]] | None = None  # where to look, or everywhere
         self.kinds: dict[type, Kind | Opaque | None] = {object: None}
         self.unread: list[History] = []
         self.stored = 0  # how many items have been kept, as a measure of memory
+        self.compared = 0  # and how many have been compared, as a measure of time
         self.sweep_at = 200
+        self.bytes_read = 0
 
     def save(self, values: Iterable[Any], step: int) -> list[Saved]:
         """Keep these values as they are now, and watch them from here on."""
@@ -32,16 +41,54 @@ class Heap:
         self.unread.append(history)
         if kind.fill:
             self.watched.append(history)
+            if history.cls.__dictoffset__:
+                self.owners[id(attributes(value))] = history
+            if issubclass(history.cls, defaultdict):
+                self.unguarded.append(history)
         return history
 
+    def mark(self, writes: Iterable[tuple[Any, Any]]) -> None:
+        """Have the next scan look at these objects, each at an index or key."""
+        if (marks := self.marks) is None:
+            return
+        for target, key in writes:
+            if history := self.known.get(id(target)):
+                if history.cls is list and key is not THE_END:
+                    key = ANYWHERE if type(key) is not int else key + len(target) * (key < 0)
+                marks.setdefault(history, {})[key] = None
+            if owner := self.owners.get(id(target)):
+                marks[owner] = {ANYWHERE: None}
+
     def scan(self, step: int) -> None:
-        """Look at every watched object, and note what has changed since the last step."""
-        for history in self.watched[:]:
-            now, before = history.kind.read(history.live), history.shadow
+        """Note what has changed since the last step."""
+        suspects = self.watched[:] if self.marks is None else self._scan_marks(self.marks, step)
+        compared = len(suspects) * OVERHEAD
+        for history in suspects:
+            before, now = history.shadow, history.live
+            if history.cls is not list:
+                now = history.kind.read(now)
+                compared += len(now) + 2 * OVERHEAD
+            compared += len(now)
             if len(now) != len(before) or any(map(is_not, now, before)):
                 self._compare(history, now, step)
+        self.compared += compared
         if self.unread:
             self._read_new(step)
+        if self.stored > self.sweep_at:
+            self.sweep()
+
+    def _scan_marks(self, marks: dict[History, dict[Any, None]], step: int) -> list[History]:
+        """Look at the marked places, and give the objects that must be compared in full."""
+        for history in self.unguarded:
+            marks.setdefault(history, {THE_END if history.cls is defaultdict else ANYWHERE: None})
+        self.compared += len(self.unguarded) * 5 * OVERHEAD
+        suspects = []
+        for history, keys in marks.items():
+            if (splices := differences_at(history, keys)) is None:
+                suspects.append(history)
+            elif splices:
+                self.note(history, splices, step)
+        return suspects
 
     def sweep(self) -> None:
         """Let go of what the run can no longer reach, so that scans do not keep growing."""
@@ -52,16 +99,24 @@ class Heap:
             for key in filter(self.known.__contains__, map(id, history.shadow)):
                 reached[key] = self.known.pop(key)
                 queue.append(reached[key])
+        unguarded = [history for history in self.unguarded if id(history.live) in reached]
+        owners = {key: owner for key, owner in self.owners.items() if id(owner.live) in reached}
         self.release()
-        self.known = reached
+        self.known, self.unguarded, self.owners = reached, unguarded, owners
         self.watched = [history for history in queue if history.kind.fill]
         size = sum(len(history.shadow) + OVERHEAD for history in queue)
         self.sweep_at = self.stored + size + len(roots) + 200
 
+    def forget_from(self, step: int) -> None:
+        """Drop changes noted for a step that a limit or an interrupt cut off."""
+        for history in self.known.values():
+            kept = max(bisect_left(history.steps, step), 1)
+            del history.steps[kept:], history.edits[kept:]
+
     def release(self) -> None:
         for history in self.known.values():
-            history.live, history.shadow = None, []
-        self.known, self.watched = {}, []
+            history.live, history.shadow, history.places = None, [], None
+        self.known, self.watched, self.unguarded, self.owners = {}, [], [], {}
 
     def _save(self, value: Any) -> Saved:
         if history := self.known.get(id(value)):
@@ -85,12 +140,18 @@ class Heap:
     def _read_new(self, step: int) -> None:
         while self.unread:  # a loop, since data may be nested deeper than Python can recurse
             history = self.unread.pop()
+            size = history.kind.size(history.live)
+            self.bytes_read += size
+            if self.bytes_read > 4 * MB:
+                self.bytes_read = 0
+                self.afford(2 * size)
             history.shadow = list(history.kind.read(history.live))
             history.edits.append(self._keep(history.shadow))
             history.steps.append(step)
 
     def _compare(self, history: History, now: Items, step: int) -> None:
         before = history.shadow
+        self.compared += len(now) * (1 if history.cls is list else 4)
         if history.kind.unordered:  # survivors keep their places, so the change stays small
             fresh = dict(zip(map(id, now), now, strict=True))
             now = [item for item in before if fresh.pop(id(item), MISSING) is not MISSING]
@@ -101,6 +162,7 @@ class Heap:
                 for old, new in zip(before, now, strict=False)
             ] + list(now[len(before) :])
         if splices := differences(before, now):
+            history.places = None
             self.note(history, splices, step)
 
     def note(self, history: History, splices: list[Splice], step: int) -> None:

@@ -30,7 +30,7 @@ def differences(old: Items, new: Items) -> list[Splice]:
 class History:
     """One object's past. Two saved values are the same History if they were the same object."""
 
-    __slots__ = ("cls", "kind", "steps", "edits", "live", "shadow", "debt")
+    __slots__ = ("cls", "kind", "steps", "edits", "live", "shadow", "places", "debt")
 
     def __init__(self, live: Any, kind: Kind) -> None:
         self.cls = type(live)
@@ -39,6 +39,7 @@ class History:
         self.edits: list[tuple[Saved, ...] | list[Splice]] = []  # all its items, or splices
         self.live = live  # this and the rest serve only while it is watched
         self.shadow: list[Any] = []
+        self.places: dict[Any, int] | None = None  # where each key stands in the shadow
         self.debt = 0
 
     def items(self, step: int) -> Sequence[Saved]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from recbt.algorithms.maze import Maze
@@ -15,7 +16,7 @@ from recbt.recording.code import PACKAGE, is_library_file
 
 Items = Sequence[Any]
 
-SIMPLE = frozenset({int, float, complex, bool, str, bytes, type(None)})
+SIMPLE: frozenset[type] = frozenset({int, float, complex, bool, str, bytes, type(None)})
 CACHED = type(cache(len))
 FUNCTIONS = (types.FunctionType, types.BuiltinFunctionType, types.MethodType, CACHED)
 CODE_LIKE = (type, types.ModuleType, *FUNCTIONS)
@@ -45,10 +46,11 @@ class Kind(NamedTuple):
     hashed: bool = False  # its parts are hashed, and so must be filled first
     unordered: bool = False
     raw: bool = False  # its parts are bytes, made anew by each reading
+    size: Callable[[Any], int] = object.__sizeof__  # in bytes
 
 
 def _flat(pairs: Any) -> list[Any]:
-    return [part for pair in pairs for part in pair]
+    return list(chain.from_iterable(pairs))
 
 
 def _sequence(base: Any) -> Kind:
@@ -58,11 +60,12 @@ def _sequence(base: Any) -> Kind:
         base.update if base is set else base.extend,
         hashed=base is set,
         unordered=base is set,
+        size=base.__sizeof__,
     )
 
 
 def _frozen(base: Any) -> Kind:
-    return Kind(lambda value: list(base.__iter__(value)), base.__new__)
+    return Kind(lambda value: list(base.__iter__(value)), base.__new__, size=base.__sizeof__)
 
 
 def _mapping(base: Any) -> Kind:
@@ -70,10 +73,16 @@ def _mapping(base: Any) -> Kind:
         for key, value in zip(items[::2], items[1::2], strict=True):
             base.__setitem__(copy, key, value)
 
-    return Kind(lambda d: _flat(base.items(d)), lambda cls, _: base.__new__(cls), fill, hashed=True)
+    return Kind(
+        lambda d: _flat(base.items(d)),
+        lambda cls, _: base.__new__(cls),
+        fill,
+        hashed=True,
+        size=base.__sizeof__,
+    )
 
 
-def _attributes(value: object) -> dict[str, Any]:
+def attributes(value: object) -> dict[str, Any]:
     found: dict[str, Any] = object.__getattribute__(value, "__dict__")
     return found
 
@@ -96,7 +105,7 @@ def _instance(cls: type) -> Kind:
             return MISSING
 
     def read(value: object) -> Items:
-        named = _flat(_attributes(value).items()) if cls.__dictoffset__ else []
+        named = _flat(attributes(value).items()) if cls.__dictoffset__ else []
         return [held(slot, value) for slot in slots] + named
 
     def fill(copy: object, items: Items) -> None:
@@ -104,7 +113,7 @@ def _instance(cls: type) -> Kind:
             if item is not MISSING:
                 slot.__set__(copy, item)
         if named := items[len(slots) :]:
-            _attributes(copy).update(zip(named[::2], named[1::2], strict=True))
+            attributes(copy).update(zip(named[::2], named[1::2], strict=True))
 
     return Kind(read, lambda cls, _: base.__new__(cls), fill)
 
@@ -136,7 +145,13 @@ def _ndarray(np: Any) -> Kind:
         elif copy.size:
             copy.flat = np.frombuffer(b"".join(items[2:]), copy.dtype)
 
-    return Kind(read, lambda _, items: np.empty(items[1], items[0]), fill, raw=True)
+    return Kind(
+        read,
+        lambda _, items: np.empty(items[1], items[0]),
+        fill,
+        raw=True,
+        size=np.ndarray.nbytes.__get__,
+    )
 
 
 CONTAINERS: dict[type, Kind] = {  # a subclass stands before its base
@@ -158,6 +173,7 @@ CONTAINERS: dict[type, Kind] = {  # a subclass stands before its base
         lambda _, items: array(items[0]),
         lambda copy, items: copy.frombytes(b"".join(items[1:])),
         raw=True,
+        size=array.__sizeof__,
     ),
 }
 
@@ -169,8 +185,12 @@ def _holds_data(cls: type) -> bool:
     if cls.__module__ in ("abc", "typing"):  # bases that add no state
         return True
     module = sys.modules.get(cls.__module__)
-    written_in_python = not cls.__flags__ & (1 << 8)  # Py_TPFLAGS_IMMUTABLETYPE
-    return written_in_python and not is_library_file(getattr(module, "__file__", None) or "<cell>")
+    filename = getattr(module, "__file__", None) or "<cell>"
+    return written_in_python(cls) and not is_library_file(filename)
+
+
+def written_in_python(cls: type) -> bool:
+    return not cls.__flags__ & (1 << 8)  # Py_TPFLAGS_IMMUTABLETYPE
 
 
 def kind_of(cls: type) -> Kind | Opaque | None:
@@ -188,7 +208,7 @@ def kind_of(cls: type) -> Kind | Opaque | None:
         if issubclass(cls, base):
             if cls.__dictoffset__ and kind.fill and not kind.raw:
                 return _with_extra(
-                    kind, _attributes, lambda copy, d: object.__setattr__(copy, "__dict__", d)
+                    kind, attributes, lambda copy, d: object.__setattr__(copy, "__dict__", d)
                 )
             return kind
     if cls is object:

@@ -5,8 +5,14 @@ import os
 import sys
 from types import FrameType
 
+MB = 2**20
 MAX_STEPS = 1_000_000
 MAX_MEMORY_MB = 600
+MAX_COMPARED = 500_000_000  # items, in looking for what has changed
+TOO_MUCH_TO_COMPARE = (
+    f"The recording reached its limit of {MAX_COMPARED:,} items compared: "
+    "at each step, it had to search a lot of data for what had changed. Record a smaller input."
+)
 MAX_OUTPUT = 10_000_000  # characters
 MAX_C_DEPTH = 2_000 if os.name == "nt" else 9_000
 
@@ -18,17 +24,25 @@ class LimitReached(BaseException):
 class MemoryGauge:
     """How far the process has grown since it was first asked."""
 
-    start: int | None = None
+    start = allowed = 0
 
-    def check(self) -> None:
+    def check(self, coming: int = 0) -> None:
+        """Raise LimitReached if the recording has no room for this many more bytes."""
         import psutil
 
         now = psutil.Process().memory_info().rss
-        self.start = self.start or now
-        if now - self.start > MAX_MEMORY_MB * 2**20:
+        if not self.start:
+            free = psutil.virtual_memory().available
+            if (share := os.environ.get("MEM_LIMIT", "")).isdigit():  # JupyterHub's and Binder's
+                free = min(free, int(share) - now)
+            # A third of what is free leaves room for data to double before the next check.
+            self.start, self.allowed = now, min(MAX_MEMORY_MB, max(free // 3 // MB, 10))
+        if now + coming - self.start > self.allowed * MB:
+            advice = "Record a smaller input"
+            if self.allowed < MAX_MEMORY_MB:
+                advice += ", or restart the kernel to free memory"
             raise LimitReached(
-                f"The recording reached its limit of {MAX_MEMORY_MB} MB of memory. "
-                "Record a smaller input."
+                f"The recording reached its limit of {self.allowed} MB of memory. {advice}."
             )
 
 
@@ -58,13 +72,10 @@ class DepthGauge:
         return through_c >= MAX_C_DEPTH
 
 
-def _has_room() -> bool:
-    def descend(levels: int) -> bool:
-        if levels > 4:
-            return descend(levels - 1)
-        return not levels or operator.call(descend, levels - 1)  # C has a limit of its own
-
+def _has_room(levels: int = 30) -> bool:
     try:
-        return descend(30)
+        if levels > 4:
+            return _has_room(levels - 1)
+        return not levels or operator.call(_has_room, levels - 1)  # C has a limit of its own
     except RecursionError:
         return False

@@ -31,5 +31,5 @@ class Log:
     globals: History | None = None
     hits: set[int] = field(default_factory=set)  # the steps of calls that a cache answered
     # For each `nonlocal` name: a step, the value then, and the depths that hold a namesake.
-    nonlocals: dict[str, list[tuple[int, Saved, list[int]]]] = field(default_factory=dict)
+    nonlocals: dict[str, list[tuple[int, Saved, list[range]]]] = field(default_factory=dict)
     error: BaseException | None = None

@@ -1,16 +1,15 @@
 """`record` and `recording`: start the tracer, and put everything back afterwards."""
 
 import inspect
-import io
 import sys
-import threading
 from collections.abc import Callable
 from types import TracebackType
-from typing import Any, TextIO
+from typing import Any
 
 from recbt.recording.code import COMPREHENSIONS
 from recbt.recording.limits import MAX_STEPS, LimitReached
 from recbt.recording.log import WIDTH, Log
+from recbt.recording.output import Output
 from recbt.recording.trace import Trace
 from recbt.recording.tracer import Tracer
 
@@ -58,28 +57,34 @@ class recording:
     def __enter__(self) -> Trace:
         log = Log()
         self._trace = Trace(log)
-        self._tracer = tracer = Tracer(log, self._lines, self._max_steps)
-        self._before = sys.gettrace(), sys.stdout
         block = sys._getframe(1)
+        self._tracer = tracer = Tracer(log, self._lines, self._max_steps, block)
+        self._before = sys.gettrace()
+        # Coverage pairs calls with returns: it is to see this call end when __exit__ returns.
+        self._pending = None
+        if sys._getframe().f_trace == self._before:
+            self._pending, sys._getframe().f_trace = self._before, None
         tracer.caches.in_globals(block.f_globals, block.f_code.co_names)
-        sys.stdout = _Output(tracer.on_print, sys.stdout)
+        sys.stdout = self._output = Output(tracer.on_print)
         sys.setrecursionlimit(tracer.depth.roomy)
         tracer.arm()
         return self._trace
 
     def __exit__(self, _: object, error: BaseException | None, __: TracebackType | None) -> bool:
         tracer, still_tracing = self._tracer, sys.gettrace()
-        sys.settrace(self._before[0])
-        sys.stdout = self._before[1]
+        if self._pending:
+            sys._getframe().f_trace = self._pending
+        sys.settrace(self._before)
+        sys.stdout, self._output.thread = self._output.real, None
         sys.setrecursionlimit(tracer.depth.limit)
-        tracer.caches.withdraw()
-        tracer.heap.release()
-        tracer.stack.clear()
+        tracer.finish()
 
         log = tracer.log
         log.error = log.error or error
         if not log.error and still_tracing != tracer.on_call:
-            log.error = LimitReached("The recording was cut short: other code took over tracing.")
+            log.error = LimitReached(
+                "The recording was cut short: the code caught an interrupt, or took over tracing."
+            )
         if isinstance(error, RecursionError):  # end at the deepest call, not on the way back
             while log.rows and log.rows[-1] is error and log.rows[-WIDTH] == "raise":
                 del log.rows[-WIDTH:]
@@ -94,19 +99,3 @@ def _is_new_generator(result: object, arguments: list[object]) -> bool:
         and inspect.getgeneratorstate(result) == inspect.GEN_CREATED
         and not any(result is argument for argument in arguments)
     )
-
-
-class _Output(io.TextIOBase):
-    """Stands in for stdout. What other threads print, or is printed afterwards, passes through."""
-
-    encoding = "utf-8"
-
-    def __init__(self, on_print: Callable[[str], None], real: TextIO) -> None:
-        self.on_print, self.real, self.thread = on_print, real, threading.get_ident()
-
-    def write(self, text: str) -> int:
-        if sys.stdout is self.real or threading.get_ident() != self.thread:
-            return self.real.write(text)
-        if text:
-            self.on_print(text)
-        return len(text)

@@ -163,7 +163,7 @@ class Frame:
             place = bisect_right(notes[name], self._step.index, key=itemgetter(0))
             while (place := place - 1) >= 0 and notes[name][place][0] > self._read:
                 _, value, namesakes = notes[name][place]
-                if self.depth not in namesakes:
+                if not any(self.depth in depths for depths in namesakes):
                     saved[name] = value
                     break
         return {name: value for name, value in saved.items() if value is not MISSING}

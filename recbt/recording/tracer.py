@@ -1,23 +1,27 @@
 """The trace functions: Python calls them at each event, and they write the log."""
 
-import builtins
 import dis
 import sys
 from collections.abc import Callable, Iterator
+from time import monotonic
 from types import CodeType, FrameType, FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
+from recbt.recording import limits
+from recbt.recording.barrier.follower import Barrier, TraceFunction
 from recbt.recording.caches import CacheSpies
 from recbt.recording.code import Code, is_recorded, names_used
 from recbt.recording.heap import Heap
 from recbt.recording.history import Saved
-from recbt.recording.kinds import CODE_LIKE, CONTAINERS, MISSING, SIMPLE
+from recbt.recording.kinds import MISSING, SIMPLE
 from recbt.recording.limits import MAX_OUTPUT, DepthGauge, LimitReached, MemoryGauge
 from recbt.recording.log import WIDTH, Log, Variables
+from recbt.recording.scopes import Scopes, Stack
 
 RETURNS = {code for name, code in dis.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
 YIELDS = {dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]}
-TraceFunction = Callable[[FrameType, str, Any], Any]
+LARGE = 600  # past this many items, following each line costs less than comparing them all
+CHECK_EVERY = 0.01  # seconds
 
 
 class _WhenDropped:
@@ -31,19 +35,21 @@ class _WhenDropped:
 
 
 class Tracer:
-    def __init__(self, log: Log, lines: bool, max_steps: int) -> None:
+    def __init__(self, log: Log, lines: bool, max_steps: int, block: FrameType) -> None:
         self.log, self.rows, self.lines, self.max_steps = log, log.rows, lines, max_steps
-        self.stack: list[tuple[FrameType, Code]] = []
+        self.block = block  # the frame that started the recording
+        self.stack: Stack = []
         self.codes: dict[int, Code | None] = {}  # by id, as code objects are slow to hash
         self.met: list[CodeType] = []  # keeps those ids from being used again
         self.generators: dict[int, int] = {}  # id of a frame -> the step of its call
         self.raised: dict[int, tuple[BaseException, int]] = {}  # depth -> its last exception
-        self.globals: dict[str, dict[str, Any]] = {}  # name -> its namespace
-        self.heap = Heap(self.roots)
+        self.heap = Heap(self.roots, self.check_memory)
+        self.scopes = Scopes(log, self.heap, self.stack)
         self.caches = CacheSpies(log.rows, self.on_cache_hit)
         self.depth, self.memory = DepthGauge(), MemoryGauge()
-        self.checkpoint = min(max_steps, 64) * WIDTH
-        self.measured = 0
+        self.check_at = monotonic() + CHECK_EVERY
+        self.barrier: Barrier | None = None
+        self.scanned = 0  # how many items the last scan compared
         self.grace = 0
         self.local: TraceFunction = self.on_event
 
@@ -61,16 +67,16 @@ class Tracer:
             if code and code.parameters:
                 self.caches.in_class(type(frame.f_locals.get(code.parameters[0])))
         if code is None:
-            return None
+            return self.barrier.on_call(frame) if self.barrier else None
+        stack = self.stack
         try:
-            if len(self.stack) > self.depth.shallow:
-                self.depth.check(frame, len(self.stack))
-            step = self.begin_step()
+            if len(stack) > self.depth.shallow:
+                self.depth.check(frame, len(stack))
+            step, line, outer = self.begin_step()
+            variables = self.variables(frame.f_locals, step)
         except (LimitReached, RecursionError):
             frame.f_trace = _WhenDropped(self.arm)  # type: ignore[assignment]
             raise
-        line, outer = self.running(step)
-        variables = self.variables(frame.f_locals, step)
         if code.is_generator and frame.f_trace is self.local:
             more = (outer, frame.f_lineno, self.generators[id(frame)])
             self.rows += ("resume", line, variables, more)
@@ -78,36 +84,42 @@ class Tracer:
             self.rows += (code, line, variables, outer)
             if code.is_generator:
                 self.generators[id(frame)] = step
-        if code.shared:  # last, as Python 3.11 forgets this change at the next frame.f_locals
-            self.caches.in_closure(frame)
-        self.stack.append((frame, code))
         frame.f_trace_lines = self.lines
+        if self.scanned > LARGE and not self.barrier:
+            self.raise_barrier(frame)
+        if self.barrier:
+            self.barrier.enter(frame)
+        if code.shared:
+            self.scopes.enter(frame, code)
+            self.caches.in_closure(frame)  # last, as Python 3.11 forgets this at frame.f_locals
+        stack.append((frame, code))
         return self.local
 
-    def on_event(self, frame: FrameType, event: str, value: Any) -> TraceFunction | None:
+    def on_event(self, frame: FrameType, event: str, value: Any) -> None:
+        """A frame keeps its trace function when that returns None."""
         stack = self.stack
         if not stack or stack[-1][0] is not frame:  # a generator that outlived the recording
-            return None
+            return
+        kind = event
         if event == "exception":
             self.raised[len(stack)] = value[1], frame.f_lasti
-            return self.local
-        if event == "return" and (self.raised or stack[-1][1].is_generator):
-            event, value = self.way_out(frame, value)
-            if type(value) is GeneratorExit and self.rows[-WIDTH] == "resume":
-                del self.rows[-WIDTH:], stack[-1]  # only some versions of Python report this
-                return self.local
-        try:
-            step = self.begin_step()
-        except LimitReached:
-            frame.f_trace = _WhenDropped(self.arm)  # type: ignore[assignment]
-            raise
-        line, variables = self.running(step)
-        if type(value) not in SIMPLE:
-            [value] = self.heap.save([value], step)
-        self.rows += (event, line, variables, value)
-        if event != "line":
+        elif event == "return" and (self.raised or stack[-1][1].is_generator):
+            kind, value = self.way_out(frame, value)
+        if kind == "raise" and type(value) is GeneratorExit and self.rows[-WIDTH] == "resume":
+            del self.rows[-WIDTH:]  # only some versions of Python report this
+        elif event == "return" or (self.lines and event == "line"):
+            try:
+                step, line, variables = self.begin_step()
+                if type(value) not in SIMPLE:
+                    [value] = self.heap.save([value], step)
+            except LimitReached:
+                frame.f_trace = _WhenDropped(self.arm)  # type: ignore[assignment]
+                raise
+            self.rows += (kind, line, variables, value)
+        if event == "return":
             stack.pop()
-        return self.local
+        if self.barrier:
+            self.barrier.on_event(frame, event, None)
 
     def on_print(self, text: str) -> None:
         if self.log.error:
@@ -116,7 +128,9 @@ class Tracer:
         if printed + len(text) > MAX_OUTPUT:
             self.stop(LimitReached(f"The run printed more than {MAX_OUTPUT:,} characters."))
         if not self.rows or self.rows[-WIDTH] != "print":
-            self.rows += ("print", *self.running(self.begin_step()), printed)
+            self.rows += ("print", *self.begin_step()[1:], printed)
+            if self.barrier:
+                self.barrier.resume()
         self.log.output.write(text)
 
     def on_cache_hit(self, function: FunctionType, arguments: dict[str, Any], result: Any) -> None:
@@ -125,11 +139,17 @@ class Tracer:
         compiled = function.__code__
         code = self.codes.get(id(compiled)) or self.meet(compiled, function.__globals__)
         assert code
-        step = self.begin_step()
-        line, outer = self.running(step)
+        step, line, outer = self.begin_step()
         self.rows += (code, line, self.variables(arguments, step), outer)
         self.log.hits.add(step)
-        self.rows += ("return", code.def_line, None, *self.heap.save([result], self.begin_step()))
+        self.rows += (
+            "return",
+            code.def_line,
+            None,
+            *self.heap.save([result], self.begin_step()[0]),
+        )
+        if self.barrier:
+            self.barrier.resume()
 
     def refuse(self, frame: FrameType, event: str, _: Any) -> TraceFunction | None:
         """After a limit: let the code tidy up, but not carry on behind a bare `except`."""
@@ -141,47 +161,59 @@ class Tracer:
             raise self.log.error.with_traceback(None)
         return None
 
-    def stop(self, error: LimitReached) -> None:
+    def stop(self, error: LimitReached) -> NoReturn:
         self.log.error = error
         self.grace = 1_000 + 10 * len(self.stack)
         self.arm()
         raise error
 
-    def begin_step(self) -> int:
-        """Check the limits, note what has changed, and give the new step's number."""
-        written = len(self.rows)
-        step = written // WIDTH
-        heap = self.heap
-        if heap.known:
-            heap.scan(step)
-            if heap.stored > heap.sweep_at:
-                heap.sweep()
-            if heap.stored > self.measured + 1_000_000:
-                self.checkpoint = 0
-        if written >= self.checkpoint:
-            self.check_limits(step)
-        return step
-
-    def check_limits(self, step: int) -> None:
-        self.checkpoint = min(step + min(step + 1, 512), self.max_steps) * WIDTH
-        self.measured = self.heap.stored
-        try:
-            if step >= self.max_steps:
-                raise LimitReached(f"The recording reached its limit of {step:,} steps.")
-            self.memory.check()
-        except LimitReached as error:
-            self.stop(error)
-
-    def running(self, step: int) -> tuple[int | None, Variables | None]:
-        """The line and the variables of the innermost frame."""
+    def begin_step(self) -> tuple[int, int | None, Variables | None]:
+        """Check the limits and note changes. Gives the step, and the innermost frame's state."""
+        step = len(self.rows) // WIDTH
+        if step >= self.max_steps:
+            self.stop(LimitReached(f"The recording reached its limit of {step:,} steps."))
+        if monotonic() > self.check_at:
+            self.check_memory(0)
+        if self.heap.known:
+            self.scan(step)
         if not self.stack:
-            return None, None
+            return step, None, None
         frame, code = self.stack[-1]
         if not code.assigns:
-            return frame.f_lineno, None
+            return step, frame.f_lineno, None
+        named = frame.f_locals
         for name in code.nonlocals:
-            self.share(name, frame.f_locals.get(name, MISSING), step)
-        return frame.f_lineno, self.variables(frame.f_locals, step)
+            self.scopes.share(name, named.get(name, MISSING), step)
+            self.check_compared()
+        return step, frame.f_lineno, self.variables(named, step)
+
+    def scan(self, step: int) -> None:
+        heap = self.heap
+        compared = heap.compared
+        heap.scan(step)
+        self.scanned = heap.compared - compared
+        if self.barrier:
+            heap.marks = {}
+        self.check_compared()
+
+    def check_compared(self) -> None:
+        if self.heap.compared > limits.MAX_COMPARED:
+            self.stop(LimitReached(limits.TOO_MUCH_TO_COMPARE))
+
+    def check_memory(self, coming: int) -> None:
+        try:
+            self.memory.check(coming)
+        except LimitReached as error:
+            self.stop(error)
+        self.check_at = monotonic() + CHECK_EVERY
+
+    def raise_barrier(self, frame: FrameType) -> None:
+        frames = []
+        while frame is not self.block and frame.f_back:
+            frame = frame.f_back
+            frames.append(frame)
+        self.barrier = Barrier(self.heap)
+        self.barrier.take_over(frames[::-1], self.local)
 
     def variables(self, named: dict[str, Any], step: int) -> Variables:
         values = named.values()
@@ -189,16 +221,6 @@ class Tracer:
             if type(value) not in SIMPLE:
                 return (*named, *self.heap.save(values, step))
         return (*named, *values)
-
-    def share(self, name: str, value: Any, step: int) -> None:
-        """Note a `nonlocal` variable, which waiting frames see too."""
-        namesakes = [
-            depth
-            for depth, (frame, code) in enumerate(self.stack)
-            if name in code.shared and frame.f_locals.get(name, MISSING) is not value
-        ]
-        [saved] = self.heap.save([value], step)
-        self.log.nonlocals.setdefault(name, []).append((step, saved, namesakes))
 
     def way_out(self, frame: FrameType, value: Any) -> tuple[str, Saved]:
         """Python reports a return, a yield and an escaping exception alike: tell them apart."""
@@ -218,24 +240,20 @@ class Tracer:
         if code:
             names = names_used(compiled, "LOAD_GLOBAL", "STORE_GLOBAL")
             self.caches.in_globals(namespace, names)
-            for name in names:
-                if _is_data(namespace.get(name, getattr(builtins, name, None))):
-                    self.globals.setdefault(name, namespace)
-            if self.globals and not self.log.globals:
-                kind = CONTAINERS[dict]._replace(read=_data_globals)
-                self.log.globals = self.heap.watch(self.globals, kind)
+            self.scopes.watch_globals(namespace, names)
         return code
 
     def roots(self) -> Iterator[Any]:
-        yield self.globals
+        yield self.scopes.globals
         for frame, _ in self.stack:
             yield from frame.f_locals.values()
 
-
-def _is_data(value: Any) -> bool:
-    return value is not MISSING and not issubclass(type(value), CODE_LIKE)
-
-
-def _data_globals(homes: dict[str, dict[str, Any]]) -> list[Any]:
-    found = ((name, namespace.get(name, MISSING)) for name, namespace in homes.items())
-    return [part for pair in found if _is_data(pair[1]) for part in pair]
+    def finish(self) -> None:
+        """Put back what was changed, and let go of the run's frames and data."""
+        if self.barrier:
+            self.barrier.hand_back()
+        self.caches.withdraw()
+        self.heap.forget_from(len(self.rows) // WIDTH)
+        self.heap.release()
+        self.stack.clear()
+        del self.block

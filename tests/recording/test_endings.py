@@ -1,5 +1,6 @@
 """However a run ends, its steps are kept and the interpreter is as it was."""
 
+import itertools
 import subprocess
 import sys
 import textwrap
@@ -10,6 +11,7 @@ import pytest
 
 import recbt as rb
 from recbt.recording import limits
+from recbt.recording.heap import Heap
 
 
 def endless(n):
@@ -154,3 +156,50 @@ def test_coverage_goes_on_working_afterwards():
         rb.record(endless, 0)
         plain(1)
     assert plain.__code__.co_firstlineno + 1 in measure.get_data().lines(__file__)
+
+
+def test_coverage_sees_the_rest_of_the_function_that_recorded():
+    def measured():
+        with rb.recording():
+            plain(1)
+        return 0
+
+    measure = coverage.Coverage(data_file=None, include=[__file__])
+    with measure.collect():
+        measured()
+    assert measured.__code__.co_firstlineno + 3 in measure.get_data().lines(__file__)
+
+
+def test_each_recording_stays_within_a_hubs_share_of_memory():
+    printed = in_new_interpreter("""
+        import os, numpy, psutil
+        os.environ["MEM_LIMIT"] = str(600 * 2**20)
+        def double(s): return double(s + s)
+        def tail(xs): return tail(xs[1:])
+        def look(array): return array[0]
+        jobs = [(double, "a"), (tail, [0] * 10**6), (double, "a"), (look, numpy.zeros(10**8))]
+        traces = [rb.record(*job) for job in jobs]
+        print(sum("MB of memory" in str(trace.error) for trace in traces))
+        print(psutil.Process().memory_info().rss // 2**20)
+    """)
+    stopped, megabytes = map(int, printed.split())
+    assert stopped == 4 and megabytes < 600
+
+
+@pytest.mark.parametrize("moment", range(1, 40, 3))
+def test_an_interrupt_inside_the_recorder_leaves_whole_steps(moment, monkeypatch):
+    def grow(rows, n):
+        rows.append([[n]])
+        return n and grow(rows, n - 1)
+
+    def interrupted(heap, items):
+        if next(countdown) == 0:
+            raise KeyboardInterrupt
+        return keep(heap, items)
+
+    keep, countdown = Heap._keep, itertools.count(moment, -1)
+    monkeypatch.setattr(Heap, "_keep", interrupted)
+    trace = rb.record(grow, [], 50)
+    assert isinstance(trace.error, KeyboardInterrupt)
+    assert [len(step.stack[0].locals["rows"]) for step in trace] == list(range(len(trace)))
+    assert max(trace.calls[0].saved["rows"].changes(), default=0) < len(trace)

@@ -1,6 +1,8 @@
 """Functions as students write them."""
 
+import asyncio
 import json
+import sys
 import threading
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -203,3 +205,21 @@ def test_the_packages_algorithms_are_recorded_like_any_other():
     trace = rb.record(rb.solve_maze, maze)
     assert trace.result == rb.solve_maze(maze)
     assert max(step.depth for step in trace) >= len(trace.result)
+
+
+def test_a_coroutine_is_one_call_however_often_it_waits():
+    async def total(n):
+        await asyncio.sleep(0)
+        return n and n + await total(n - 1)
+
+    trace = rb.record(lambda: asyncio.run(total(2)))
+    assert trace.result == 3
+    assert [(call.args, call.finished) for call in trace.calls[1:]] == [
+        ({"n": n}, True) for n in (2, 1, 0)
+    ]
+
+
+def test_a_stream_kept_from_a_recording_prints_as_usual_afterwards(capsys):
+    trace = rb.record(lambda: sys.stdout)
+    print("later", file=trace.result, flush=True)
+    assert (len(trace), capsys.readouterr().out) == (2, "later\n")

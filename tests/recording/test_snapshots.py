@@ -5,6 +5,7 @@ import random
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from dataclasses import dataclass
+from math import inf
 
 import networkx as nx
 import numpy as np
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import recbt as rb
+from recbt.recording import tracer
 from tests.recording.oracle import deep_copied_steps, recorded_steps, shape
 
 Point = namedtuple("Point", "x y")
@@ -102,6 +104,13 @@ plans = st.recursive(
     lambda below: st.lists(st.tuples(st.integers(0, 19), values, below), max_size=4).map(tuple),
     max_leaves=8,
 )
+
+
+@pytest.fixture(autouse=True, scope="module", params=["full scan", "write barrier"])
+def way_of_finding_changes(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tracer, "LARGE", inf if request.param == "full scan" else -1)
+        yield
 
 
 @given(plans, st.booleans())
@@ -216,6 +225,8 @@ TOTAL, SEEN, UNUSED = 0, [], [1]
 
 
 def test_the_data_globals_in_use():
+    globals().update(TOTAL=0, SEEN=[])
+
     def add(n):
         global TOTAL
         TOTAL += n
