@@ -31,7 +31,11 @@ class Heap:
 
     def save(self, values: Iterable[Any], step: int) -> list[Saved]:
         """Keep these values as they are now, and watch them from here on."""
-        saved = [value if type(value) in SIMPLE else self._save(value) for value in values]
+        saved = []
+        for value in values:
+            if type(value) not in SIMPLE:
+                value = self.known.get(id(value)) or self._save(value)
+            saved.append(value)
         if self.unread:
             self._read_new(step)
         return saved
@@ -81,7 +85,7 @@ class Heap:
         """Look at the marked places, and give the objects that must be compared in full."""
         for history in self.unguarded:
             marks.setdefault(history, {THE_END if history.cls is defaultdict else ANYWHERE: None})
-        self.compared += len(self.unguarded) * 5 * OVERHEAD
+            self.compared += 5 * OVERHEAD
         suspects = []
         for history, keys in marks.items():
             if (splices := differences_at(history, keys)) is None:
@@ -133,9 +137,10 @@ class Heap:
 
     def _keep(self, items: Items) -> tuple[Saved, ...]:
         self.stored += len(items) + OVERHEAD
-        if SIMPLE.issuperset(map(type, items)):
-            return tuple(items)
-        return tuple([item if type(item) in SIMPLE else self._save(item) for item in items])
+        for item in items:
+            if type(item) not in SIMPLE:
+                return tuple([i if type(i) in SIMPLE else self._save(i) for i in items])
+        return tuple(items)
 
     def _read_new(self, step: int) -> None:
         while self.unread:  # a loop, since data may be nested deeper than Python can recurse

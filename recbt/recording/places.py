@@ -27,11 +27,10 @@ def differences_at(history: History, keys: Keys) -> list[Splice] | None:
 
 def _in_list(old: list[Any], new: list[Any], indexes: Keys) -> list[Splice]:
     shorter = min(len(old), len(new))
-    splices: list[Splice] = [
-        (i, i + 1, (new[i],))
-        for i in indexes
-        if i is not THE_END and 0 <= i < shorter and old[i] is not new[i]
-    ]
+    splices: list[Splice] = []
+    for i in indexes:
+        if i is not THE_END and 0 <= i < shorter and old[i] is not new[i]:
+            splices.append((i, i + 1, (new[i],)))
     if len(old) != len(new):
         splices.append((shorter, len(old), new[shorter:]))
     return splices

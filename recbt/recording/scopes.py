@@ -45,7 +45,7 @@ class Scopes:
             if name in code.shared and frame.f_locals.get(name, MISSING) is not value:
                 namesakes.append(range(first, depth + 1))
             depth = first - 1
-            self.heap.compared += 2 * OVERHEAD
+            self.heap.compared += 3 * OVERHEAD
         [saved] = self.heap.save([value], step)
         self.log.nonlocals.setdefault(name, []).append((step, saved, namesakes))
 

@@ -20,6 +20,7 @@ from recbt.recording.scopes import Scopes, Stack
 
 RETURNS = {code for name, code in dis.opmap.items() if name in ("RETURN_VALUE", "RETURN_CONST")}
 YIELDS = {dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]}
+NUMBERS = {int, float, bool, type(None)}
 LARGE = 600  # past this many items, following each line costs less than comparing them all
 CHECK_EVERY = 0.01  # seconds
 
@@ -51,6 +52,9 @@ class Tracer:
         self.barrier: Barrier | None = None
         self.scanned = 0  # how many items the last scan compared
         self.grace = 0
+        # While a function such as fib only passes numbers to itself, a step needs no checks.
+        self.calm: Code | None = None
+        self.calm_until = 0
         self.local: TraceFunction = self.on_event
 
     def arm(self) -> None:
@@ -68,7 +72,17 @@ class Tracer:
                 self.caches.in_class(type(frame.f_locals.get(code.parameters[0])))
         if code is None:
             return self.barrier.on_call(frame) if self.barrier else None
-        stack = self.stack
+        stack, rows = self.stack, self.rows
+        if code is self.calm and len(rows) < self.calm_until and len(stack) < self.depth.shallow:
+            named = frame.f_locals
+            for value in named.values():
+                if type(value) not in NUMBERS:
+                    break
+            else:
+                rows += (code, stack[-1][0].f_lineno, (*named, *named.values()), None)
+                frame.f_trace_lines = False
+                stack.append((frame, code))
+                return self.local
         try:
             if len(stack) > self.depth.shallow:
                 self.depth.check(frame, len(stack))
@@ -79,9 +93,9 @@ class Tracer:
             raise
         if code.is_generator and frame.f_trace is self.local:
             more = (outer, frame.f_lineno, self.generators[id(frame)])
-            self.rows += ("resume", line, variables, more)
+            rows += ("resume", line, variables, more)
         else:
-            self.rows += (code, line, variables, outer)
+            rows += (code, line, variables, outer)
             if code.is_generator:
                 self.generators[id(frame)] = step
         frame.f_trace_lines = self.lines
@@ -92,6 +106,8 @@ class Tracer:
         if code.shared:
             self.scopes.enter(frame, code)
             self.caches.in_closure(frame)  # last, as Python 3.11 forgets this at frame.f_locals
+        elif not (self.heap.known or code.assigns or self.lines or self.barrier or self.raised):
+            self.calm, self.calm_until = code, min(step + 256, self.max_steps) * WIDTH
         stack.append((frame, code))
         return self.local
 
@@ -100,8 +116,16 @@ class Tracer:
         stack = self.stack
         if not stack or stack[-1][0] is not frame:  # a generator that outlived the recording
             return
+        if event == "line" and self.barrier and not self.lines:
+            self.barrier.on_event(frame, event, None)
+            return
+        calm = self.calm and event == "return" and len(stack) > 1 and stack[-2][1] is self.calm
+        if calm and type(value) in NUMBERS and len(self.rows) < self.calm_until:
+            self.rows += (event, stack.pop()[0].f_lineno, None, value)
+            return
         kind = event
         if event == "exception":
+            self.calm = None
             self.raised[len(stack)] = value[1], frame.f_lasti
         elif event == "return" and (self.raised or stack[-1][1].is_generator):
             kind, value = self.way_out(frame, value)
@@ -169,12 +193,12 @@ class Tracer:
 
     def begin_step(self) -> tuple[int, int | None, Variables | None]:
         """Check the limits and note changes. Gives the step, and the innermost frame's state."""
-        step = len(self.rows) // WIDTH
+        step, self.calm = len(self.rows) // WIDTH, None
         if step >= self.max_steps:
             self.stop(LimitReached(f"The recording reached its limit of {step:,} steps."))
         if monotonic() > self.check_at:
             self.check_memory(0)
-        if self.heap.known:
+        if self.heap.known or self.log.nonlocals:
             self.scan(step)
         if not self.stack:
             return step, None, None
@@ -184,7 +208,6 @@ class Tracer:
         named = frame.f_locals
         for name in code.nonlocals:
             self.scopes.share(name, named.get(name, MISSING), step)
-            self.check_compared()
         return step, frame.f_lineno, self.variables(named, step)
 
     def scan(self, step: int) -> None:
@@ -194,10 +217,7 @@ class Tracer:
         self.scanned = heap.compared - compared
         if self.barrier:
             heap.marks = {}
-        self.check_compared()
-
-    def check_compared(self) -> None:
-        if self.heap.compared > limits.MAX_COMPARED:
+        if heap.compared > limits.MAX_COMPARED:
             self.stop(LimitReached(limits.TOO_MUCH_TO_COMPARE))
 
     def check_memory(self, coming: int) -> None:

@@ -90,6 +90,13 @@ def test_an_exception_thrown_into_a_generator_is_not_a_yield():
     assert events(rb.record(spoil))[3:] == ["resume", "raise", "raise"]
 
 
+def test_an_error_deep_in_a_function_of_numbers_is_no_return():
+    def divide(n):
+        return divide(n - 1) if n else 1 / n
+
+    assert events(rb.record(divide, 4)) == ["call"] * 5 + ["raise"] * 5
+
+
 def test_exceptions_raised_and_caught():
     def risky(n):
         try:

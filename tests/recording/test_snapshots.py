@@ -4,6 +4,7 @@ import heapq
 import random
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 import recbt as rb
 from recbt.recording import tracer
+from tests.benchmarks import programs
 from tests.recording.oracle import deep_copied_steps, recorded_steps, shape
 
 Point = namedtuple("Point", "x y")
@@ -161,9 +163,50 @@ def forgetful(n, kept):
         del scratch
 
 
+def numbers(n):
+    if n == 3:
+        return len(numbers(n - 1) * [0]) + drain(1)[0][0]
+    if n == 5:
+        return numbers(4) + numbers(-1)
+    try:
+        return 1 // (n + 1) if n < 2 else numbers(n - 1) + numbers(n - 2)
+    finally:
+        abs(n)
+
+
+def survivor(n):
+    for m in range(n):
+        with suppress(ZeroDivisionError):
+            numbers(m)
+
+
+def counter():
+    count = 0
+
+    def visit(k, then):
+        nonlocal count
+        if k:
+            (visit if k % 3 else then[k % 2])(k - 1, then)
+        count += k
+
+    return visit
+
+
+def two_counters(k):
+    return (pair := (counter(), counter()))[0](k, pair)
+
+
 @pytest.mark.parametrize(
     ("fn", "args"),
-    [(counting, lambda: [3]), (drain, lambda: [6]), (forgetful, lambda: [4, []])],
+    [
+        (counting, lambda: [3]),
+        (drain, lambda: [6]),
+        (forgetful, lambda: [4, []]),
+        (numbers, lambda: [4]),
+        (survivor, lambda: [7]),
+        (programs.fib, lambda: [11]),
+        (two_counters, lambda: [10]),
+    ],
 )
 def test_closures_generators_and_short_lived_data_match_a_deep_copy(fn, args):
     assert recorded_steps(rb.record(fn, *args())) == deep_copied_steps(fn, *args())

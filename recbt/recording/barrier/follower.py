@@ -112,7 +112,7 @@ class Barrier:
         top = self.stack[-1]
         if self.classes_met != len(self.heap.kinds):
             self.meet_classes()
-        if top.writes is not None and top.statement and top.statement.effects:
+        if top.writes is not None and top.statement and not _only_calls(top.statement, top.frame):
             try:
                 for write in Writes(top.statement, top.frame, self.harmless).all():
                     top.writes[id(write[0]), write[1]] = write
@@ -133,3 +133,13 @@ class Barrier:
                 if acts and not written_in_python(parent) and parent not in RUN_PYTHON:
                     self.blind = True
         self.classes_met = len(self.heap.kinds)
+
+
+def _only_calls(statement: Statement, frame: FrameType) -> bool:
+    """A quick answer for the commonest statement: does it just call global Python functions?"""
+    if statement.callees is None:
+        return False
+    for name in statement.callees:
+        if type(frame.f_globals.get(name)) is not FunctionType or name in frame.f_locals:
+            return False
+    return True

@@ -23,6 +23,7 @@ class Statement:
     rebound: set[str]  # names and attributes that may change while it runs
     repeats: bool
     last: ast.expr | None  # the target of a lone assignment, which is written after all else
+    callees: list[str] | None = None  # if its only effects are calls of these plain names
 
 
 def statements_of(code: CodeType, namespace: dict[str, Any]) -> dict[int, Statement]:
@@ -95,5 +96,11 @@ def _statement(blocks: list[ast.AST]) -> Statement:
             statement.effects.append(ast.Call(decorator, [], []))
         if node is not last and (stores or not isinstance(node, ast.expr | ast.keyword)):
             statement.rebound.update(v for v in vars(node).values() if type(v) is str)
+        name = getattr(node, "id", None) or getattr(node, "attr", "")
+        if name.startswith("__"):  # Python renames these inside a class
+            statement.rebound.add(name)
         statement.repeats |= isinstance(node, REPEATING)
+    called = [getattr(getattr(effect, "func", None), "id", "") for effect in statement.effects]
+    if all(name and name not in statement.rebound for name in called):
+        statement.callees = called
     return statement

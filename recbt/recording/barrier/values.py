@@ -71,9 +71,11 @@ class Evaluator:
         return number
 
     def name(self, name: str) -> Any:
-        if name in self.rebound or name.startswith("__"):  # Python renames these in a class
+        if name in self.rebound:
             raise Unknown
-        for namespace in self.variables, self.frame.f_globals, self.frame.f_builtins:
+        if name in self.variables:
+            return self.variables[name]
+        for namespace in self.frame.f_globals, self.frame.f_builtins:
             if name in namespace:
                 return namespace[name]
         if self.frame.f_code.co_name in (*COMPREHENSIONS, "<lambda>"):
@@ -94,7 +96,7 @@ class Evaluator:
 
     def attribute(self, owner: Any, name: str) -> Any:
         cls = type(owner)
-        if name in self.rebound or name.startswith("__"):
+        if name in self.rebound:
             raise Unknown
         if owner is None or cls in (list, dict, set, tuple, str):
             if (method := getattr(owner, name, None)) is None:
