@@ -101,9 +101,8 @@ class Player(Box):
     def _draw(self, _: object = None) -> None:
         with self._drawing:  # JupyterLab may deliver a widget's messages on another thread
             step = self.trace[self.step]
-            texts = self.panels.at(step)
             self.image.value = self.picture.at(step).png(effort=1)
-            self.counter.value, self.sentence.value, self.text.value = texts
+            self.counter.value, self.sentence.value, self.text.value = self.panels.at(step)
 
     def still(self) -> bytes:
         """The step that it stands at or, from the start, the step that says most."""
