@@ -126,8 +126,12 @@ class Heap:
         if history := self.known.get(id(value)):
             return history
         cls = type(value)
-        if cls is tuple and len(value) <= OVERHEAD and SIMPLE.issuperset(map(type, value)):
-            return value
+        if cls is tuple and len(value) <= OVERHEAD:
+            for item in value:
+                if type(item) not in SIMPLE:
+                    break
+            else:
+                return value
         kind = self.kinds.get(cls, MISSING)
         if kind is MISSING:
             kind = self.kinds[cls] = kind_of(cls)
@@ -175,7 +179,7 @@ class Heap:
         for start, stop, new in splices:
             history.shadow[start:stop] = new
             history.debt += len(new) + OVERHEAD
-        if history.debt >= len(history.shadow):
+        if history.debt >= 2 * len(history.shadow):
             history.debt = 0
             history.edits.append(self._keep(history.shadow))
         else:
