@@ -1,6 +1,5 @@
 """Reading villages and roads from a networkx graph or an adjacency dict."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
@@ -31,9 +30,9 @@ def roads_out(graph: Graph, village: Village, paint: Paint) -> Iterator[Road]:
     In a dict, a road that both its villages list is one two-way road.
     """
     two_way = isinstance(graph, Mapping) or not graph.is_directed()
-    counts: Counter[Village] = Counter()
+    counts: dict[Village, int] = {}
     for far in far_ends(graph, village):
-        counts[far] += 1
+        counts[far] = counts.get(far, 0) + 1
         number = (counts[far],) if counts[far] > 1 else ()
         back = (far, village, *number)
         yield back if two_way and back in paint else (village, far, *number)

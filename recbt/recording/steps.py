@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -89,6 +90,17 @@ class Run:
         # (its call, the step at which it was entered, the frame below it).
         self.heights: list[int] = []
         self.tops: list[Any] = []
+        collecting = gc.isenabled()
+        gc.disable()  # searching a million new objects for garbage would treble the time
+        try:
+            self._read(log)
+        finally:
+            if collecting:
+                gc.enable()
+        if len(self.calls) > 50_000:
+            gc.collect()  # once, and now, rather than as pauses under the slider
+
+    def _read(self, log: Log) -> None:
         top: Any = None
         height = 0
         for step, event in enumerate(log.rows[::WIDTH]):
