@@ -1,5 +1,6 @@
 """What to write on a call in the call tree: the arguments that tell it from the others."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
@@ -79,7 +80,7 @@ class Labels:
         return inside
 
     def _result(self, call: Call, width: int) -> str:
-        """What it ended with. A bare None says nothing, unless others give an answer."""
+        """What it ended with. A bare None says nothing, unless the function can give an answer."""
         if call.end is None:
             return ""
         look = self.study.look(call, call.end)
@@ -91,7 +92,7 @@ class Labels:
         if type(saved) is bool:
             return f"{look.sign} {saved}" if width > 20 else look.sign
         if saved is None:
-            answers = any(self.study.returned(c) is not None for c in self.study.sample[:50])
+            answers = re.search(r"return +(?!None|#)\S", self.study.source)
             return look.sign or ("→ None" if answers and call.code is self.study.main else "")
         return f"{look.sign or '→'} {brief(Replay(call.end, NEARBY)(saved), width)}"
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
 
 from recbt.recording.history import History, Saved
 from recbt.recording.replay import Replay
@@ -26,7 +25,7 @@ from recbt.views.pen import HEIGHT, LEGEND, Pen, text_width
 from recbt.views.study import Study, Variable
 
 MOST_NODES, MOST_CALLS = 3_000, 30_000
-STRIP = 22  # for the order of access
+STRIP = 34  # two lines for the order of access
 Access = tuple[int, int]  # a step and a node
 
 
@@ -189,10 +188,19 @@ class TreeView:
         pen.legend(explained(UNTRIED, ACTIVE, NOW, *self.endings))
 
     def _draw_order(self, pen: Pen, verb: str, texts: list[str], count: int) -> None:
-        y = HEIGHT - LEGEND - STRIP / 2 + 2
+        y = HEIGHT - LEGEND - STRIP + 10
         pen.box((11, y), (15, 13), INK)
         pen.text((11, y), "1", 9, WHITE, bold=True)
         x = pen.text((23, y), f"order {verb}:", 12, MUTED, align=0) + 8
-        widths = accumulate(text_width(f"{text}  ", bold=True) for text in reversed(texts))
-        texts = texts[len(texts) - sum(x + width + 20 < pen.width for width in widths) :]
-        pen.text((x, y), "  ".join(["…"] * (len(texts) < count) + texts), bold=True, align=0)
+        lines: list[list[str]] = [[]]
+        for text in texts:
+            if (
+                x + sum(text_width(f"{t}  ", bold=True) for t in ["…", *lines[-1], text])
+                > pen.width
+            ):
+                lines.append([])
+            lines[-1].append(text)
+        lines = lines[-2:]
+        lines[0][:0] = ["…"] * (sum(map(len, lines)) < count)
+        for number, line in enumerate(lines):
+            pen.text((x, y + 16 * number), "  ".join(line), bold=True, align=0)
