@@ -1,0 +1,98 @@
+"""What a failed run shows, in a beginner's words."""
+
+import linecache
+from collections import Counter
+from collections.abc import Container
+from traceback import walk_tb
+
+from recbt.recording.code import is_library_file
+from recbt.recording.limits import LimitReached
+from recbt.recording.trace import Trace
+from recbt.views.words import brief, clip, signature
+
+
+def how_it_ended(trace: Trace) -> str:
+    """The error that ended a run, and where."""
+    error = trace.error
+    if isinstance(error, SystemExit):
+        return "It called exit(), which ends the whole program. To end one call, use `return`."
+    if isinstance(error, RecursionError):
+        return "Its calls went deeper and deeper, until Python stopped them (RecursionError)."
+    if isinstance(error, LimitReached):
+        return f"It did not finish. {error} {_repeated_work(trace) or _endless_loop(error)}"
+    assert error
+    text = f"{type(error).__name__}: {clip(str(error), 200)}"
+    if not (place := _place(error)):
+        return f"It could not be run with these arguments. {text}"
+    return f"It crashed at {place[0]}, with {text}"
+
+
+def _place(error: BaseException) -> tuple[str, str] | None:
+    """The innermost line of the student's that an error passed through, and its variables."""
+    for frame, number in reversed(list(walk_tb(error.__traceback__))):
+        if not is_library_file(filename := frame.f_code.co_filename):
+            named = [(k, v) for k, v in frame.f_locals.items() if k.isidentifier()]
+            values = ", ".join(f"{name} = {brief(value, 30)}" for name, value in named[:6])
+            return _line(filename, number), values
+    return None
+
+
+def _line(filename: str, number: int) -> str:
+    text = linecache.getline(filename, number).strip()
+    return f"line {number}, `{clip(text, 80)}`" if text else f"line {number}"
+
+
+def _endless_loop(error: BaseException) -> str:
+    line, values = _place(error) or ("a line", "")
+    return (
+        f"It was then at {line}{f', with {values}' if values else ''}. "
+        "Is there a loop that never ends, or a search that tries far more than it needs to?"
+    )
+
+
+def _repeated_work(trace: Trace) -> str:
+    calls = [
+        signature(call)
+        for call in trace.calls[:2000]
+        if call.children and call.code in trace.run.recursive
+        if all(isinstance(value, int | str) for value in call.args.values())
+    ]
+    call, count = max(Counter(calls).items(), key=lambda pair: pair[1], default=("", 0))
+    return f"It works out `{call}` again and again: remember its answer." if count > 20 else ""
+
+
+def none_received(trace: Trace) -> str:
+    """The call whose None a crash tripped over."""
+    if "NoneType" not in str(trace.error):
+        return ""
+    for call in reversed(trace.calls):
+        if call.finished and call.result is None and call.code in trace.run.recursive:
+            return f"`{signature(call)}` returned None. Does every way through end in a `return`?"
+    return ""
+
+
+def where_it_returned(trace: Trace) -> str:
+    """The line that gave a wrong answer, and what it had been told by the calls below it."""
+    main = next((call for call in trace.calls if call.code is trace.run.main), None)
+    if not main or main.end is None or main.code.is_generator:
+        return ""
+    if main.parent and main.result != trace.calls[0].result:  # a helper that collects
+        return ""
+    number = trace[main.end].stack[-1].line
+    line = _line(main.code.compiled.co_filename, number)
+    if main.result is None and "`return " not in line:
+        ending = "without giving a value to `return`, so Python gave None"
+        printed = " Printing shows a value to you; only `return` hands it to the caller."
+        return f"`{signature(main)}` ended {ending}.{printed * bool(trace.run.output)}"
+    below = [call for call in main.children if call.code is main.code]
+    told = "; ".join(f"`{signature(call)}` returned {brief(call.result)}" for call in below[:3])
+    before = f"Before that, {told}{'; …' * (len(below) > 3)}." if below else ""
+    return f"Your answer came from {line}. {before}".strip()
+
+
+def other_exercise(trace: Trace, names: Container[str]) -> str:
+    """A call to the answer to another exercise, as is left behind by copying it."""
+    for call in trace.calls:
+        if call.depth == 1 and call.name in names and call.name != trace.calls[0].name:
+            return f"`{trace.calls[0].name}` calls `{call.name}`. Did you mean it to call itself?"
+    return ""
