@@ -187,7 +187,7 @@ class CallTree:
         if pen.width > 700:
             pen.legend(explained(ACTIVE, *self.study.endings, NOW) + folds, x)
         else:  # the picture beside it explains the rest
-            pen.legend(folds + explained(*self.study.endings[::-1]), x)
+            pen.legend(folds + explained(*self.study.endings), x)
 
 
 def _draw_count(pen: Pen, above: Point, below: Point, skipped: int) -> None:
