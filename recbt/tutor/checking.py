@@ -70,7 +70,8 @@ def _mark(task: Prediction, answers: Any) -> CheckFailed | None:
         if got is ...:
             faults.append(f"`{key}` has no answer yet.")
         elif not same(_casual(wanted, wanted), _casual(got, wanted)):
-            form = f"Give it as {kind(wanted)}. " if kind(wanted) != kind(got) else ""
+            asked, given = kind(_casual(wanted, None)), kind(_casual(got, None))
+            form = f"Give it as {asked}. " if asked != given else ""
             faults.append(f"`{key}` is not {brief(got)}. {form}{nudge}")
     score = f"Not yet: {len(task.parts) - len(faults)} of {len(task.parts)} answers are right."
     return CheckFailed(score, faults, task.hints) if faults else None
@@ -138,8 +139,8 @@ def _explain(task: Exercise, fn: Answer, attempts: list[Attempt]) -> CheckFailed
         if not said and task.verb == "return":
             said = [remarks.where_it_returned(trace)]
         said.insert(0, _wrong(task, attempt, model) or "")
-        if not findings and _leaks(task, fn, attempts):
-            said = [LEAK]
+        if not findings and (leak := remarks.stale_default(trace) or _leak(task, fn, attempts)):
+            said = [leak]
     said.append(remarks.other_exercise(trace, EXERCISES))
     step = findings[0].step if findings else _first_raise(attempt)
     return CheckFailed(f"Not yet: `{call}` goes wrong.", said, task.hints, exhibits, trace, step)
@@ -153,16 +154,16 @@ def _first_raise(attempt: Attempt) -> int:
     return step if step < len(attempt.trace) else 0
 
 
-def _leaks(task: Exercise, fn: Answer, attempts: list[Attempt]) -> bool:
-    """Does one of the last two cases get another answer when it is run again?"""
+def _leak(task: Exercise, fn: Answer, attempts: list[Attempt]) -> str:
+    """A remark if one of the last two cases gets another answer when it is run again."""
     for attempt in attempts[-2:][::-1]:
         before = brief(task.answer(attempt.outcome), 400)
         again = Attempt(fn, attempt.case, task.max_steps)
         if not task.judge and before != brief(task.answer(again.outcome), 400):
-            return True
+            return LEAK
         if attempt is not attempts[-1]:
-            return _wrong(task, again, task.solved[len(attempts) - 2][1]) is not None
-    return False
+            return "" if _wrong(task, again, task.solved[len(attempts) - 2][1]) is None else LEAK
+    return ""
 
 
 def _explain_change(task: Exercise, fn: Answer, attempt: Attempt, at: int) -> CheckFailed:

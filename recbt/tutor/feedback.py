@@ -23,6 +23,8 @@ MOST_LINES = 30
 class CheckFailed(AssertionError):
     """Feedback on an answer. `trace` is the run that failed, and `hints` start gently."""
 
+    _displayed = False
+
     def __init__(
         self,
         headline: str,
@@ -63,9 +65,11 @@ class CheckFailed(AssertionError):
         """IPython shows this in place of a traceback."""
         if not hasattr(shell := ipython(), "kernel"):
             return str(self).splitlines()
-        shell.display_pub.publish({"text/html": self.html(), "text/plain": str(self)})
-        if self.trace:
-            shell.display_pub.publish(self._button())
+        if not self._displayed:  # IPython asks again, for its history
+            self._displayed = True
+            shell.display_pub.publish({"text/html": self.html(), "text/plain": str(self)})
+            if self.trace:
+                shell.display_pub.publish(self._button())
         return ["Not passed yet. Change your answer, run its cell, then run this check again."]
 
     def _button(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a failed run shows, in a beginner's words."""
 
 import linecache
+import re
 from collections import Counter
 from collections.abc import Container
 from traceback import walk_tb
@@ -8,6 +9,7 @@ from traceback import walk_tb
 from recbt.recording.code import is_library_file
 from recbt.recording.limits import LimitReached
 from recbt.recording.trace import Trace
+from recbt.tutor.comparing import same
 from recbt.views.words import brief, clip, signature
 
 
@@ -76,7 +78,7 @@ def where_it_returned(trace: Trace) -> str:
     main = next((call for call in trace.calls if call.code is trace.run.main), None)
     if not main or main.end is None or main.code.is_generator:
         return ""
-    if main.parent and main.result != trace.calls[0].result:  # a helper that collects
+    if main.parent and not same(main.result, trace.calls[0].result):  # a helper that collects
         return ""
     number = trace[main.end].stack[-1].line
     line = _line(main.code.compiled.co_filename, number)
@@ -88,6 +90,20 @@ def where_it_returned(trace: Trace) -> str:
     told = "; ".join(f"`{signature(call)}` returned {brief(call.result)}" for call in below[:3])
     before = f"Before that, {told}{'; …' * (len(below) > 3)}." if below else ""
     return f"Your answer came from {line}. {before}".strip()
+
+
+def stale_default(trace: Trace) -> str:
+    """A default that is written as empty, but that earlier runs have filled."""
+    for call in trace.calls[:1]:
+        heading = "".join(call.code.lines()).partition("):")[0]
+        for name, empty in re.findall(r"(\w+) *= *(\[\]|set\(\))", heading):
+            if left := call.args.get(name):
+                return (
+                    f"The default `{name}={empty}` is made only once, and still held "
+                    f"`{brief(left)}` from earlier runs. Write `{name}=None`, and begin with "
+                    f"`if {name} is None: {name} = {empty}`."
+                )
+    return ""
 
 
 def other_exercise(trace: Trace, names: Container[str]) -> str:

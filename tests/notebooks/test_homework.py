@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -62,6 +63,7 @@ def test_nbgrader_gives_full_marks_none_and_a_share(tmp_path):
     def nbgrader(*arguments):
         names = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"
         env = os.environ | {name: str(tmp_path / name) for name in names}
+        env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env["PATH"]])  # for alembic
         command = [sys.executable, "-m", "nbgrader", *arguments, "--CourseDirectory.course_id=cs"]
         subprocess.run(command, cwd=tmp_path, env=env, check=True)
 

@@ -151,6 +151,18 @@ def test_a_global_that_collects_is_named_as_the_cause():
     assert "from one run to the next" in feedback("preorder", dedent(source) + "\nfound = []")
 
 
+def test_a_default_that_earlier_runs_filled_is_named_as_the_cause():
+    solve = run("""def solve(maze, cell=None, seen=set()):
+    seen.add(cell := cell or maze.start)
+    if maze.is_goal(cell):
+        return [cell]
+    for step in maze.neighbours(cell):
+        if step not in seen and (rest := solve(maze, step, seen)):
+            return [cell, *rest]""")["solve"]
+    for _ in range(2):
+        assert "`seen=set()` is made only once" in feedback("solve_maze", solve)
+
+
 def test_the_smallest_failing_tree_is_drawn():
     text = feedback("max_depth", "f = lambda t: sum(1 + f(c) for c in t['children'])")
     assert "t:\n    A\n    ├─ B\n    └─ C\n  It should return: 1\n  Yours returned: 2" in text
