@@ -52,6 +52,7 @@ class Tracer:
         self.barrier: Barrier | None = None
         self.scanned = 0  # how many items the last scan compared
         self.grace = 0
+        self.report_unraisable = sys.unraisablehook
         # While a function such as fib only passes numbers to itself, a step needs no checks.
         self.calm: Code | None = None
         self.calm_until = 0
@@ -188,8 +189,14 @@ class Tracer:
     def stop(self, error: LimitReached) -> NoReturn:
         self.log.error = error
         self.grace = 1_000 + 10 * len(self.stack)
+        sys.unraisablehook = self.on_unraisable
         self.arm()
         raise error
+
+    def on_unraisable(self, report: Any) -> None:
+        """The limit also stops each generator that Python closes, which is no news."""
+        if report.exc_type is not LimitReached:
+            self.report_unraisable(report)
 
     def begin_step(self) -> tuple[int, int | None, Variables | None]:
         """Check the limits and note changes. Gives the step, and the innermost frame's state."""
@@ -272,6 +279,8 @@ class Tracer:
         """Put back what was changed, and let go of the run's frames and data."""
         if self.barrier:
             self.barrier.hand_back()
+        if self.log.error:
+            sys.unraisablehook = self.report_unraisable
         self.caches.withdraw()
         self.heap.forget_from(len(self.rows) // WIDTH)
         self.heap.release()
