@@ -13,6 +13,7 @@ DETECTORS = (  # causes come before what they may lead to
     indexes.negative_index,
     undoing.missing_undo,
     sharing.shared_result,
+    sharing.shared_best,
     sharing.mutable_default,
 )
 

@@ -78,6 +78,8 @@ def test_without_source_only_endless_recursion_is_found(title):
         ("shared-result: a shallow copy of a board", "`[row[:] for row in board]`"),
         ("missing-undo: skipped by an early return", "`cur` as `['A', 'B']`"),
         ("repeated-state: a binary search that sticks", "`search([1, 2, 3, 4], 4, 2, 3)`"),
+        ("repeated-state: a route that grows", "`v` went 1, 2, 1: it keeps coming back"),
+        ("runaway: a leaf that grows", "what it has just added"),
         ("runaway: no base case", "`n` went 3, 2, 1, 0, -1,"),
         ("runaway: too deep", "may just be too deep"),
         ("generator-not-iterated: a method", "`yield from self.left.keys()`"),

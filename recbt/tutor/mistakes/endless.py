@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from recbt.recording.history import History, Saved
@@ -13,6 +13,7 @@ from recbt.tutor.mistakes.evidence import Finding, caller, quote, quote_call
 
 LONGEST_CYCLE = 500  # calls
 MOST_COMPARED = 60  # objects, in telling whether two states are alike
+LONG_WALK = 100  # calls; a shorter search may well repeat a few choices and still end
 UNSEEN_STATE = {"random", "randint", "randrange", "choice", "shuffle", "input", "time", "next"}
 
 
@@ -31,10 +32,13 @@ def never_ending(trace: Trace) -> Finding | None:
     chain = [call for call in reversed(stack) if call.code is code]
     if len(chain) < 5:
         return None
-    return _repeated_state(trace, chain) or (_runaway(trace, chain) if overflowed else None)
+    found = _repeated_state(trace, chain, trails=False)
+    if not found and len(chain) > LONG_WALK:
+        found = _repeated_state(trace, chain, trails=True)
+    return found or (_runaway(trace, chain) if overflowed else None)
 
 
-def _repeated_state(trace: Trace, chain: list[Call]) -> Finding | None:
+def _repeated_state(trace: Trace, chain: list[Call], trails: bool) -> Finding | None:
     """A call repeats an ancestor's whole state: no progress, or nothing marked as visited."""
     codes = {call.code for call in trace.calls[-2 * LONGEST_CYCLE :]}
     if any(UNSEEN_STATE.intersection(code.compiled.co_names) for code in codes):
@@ -42,30 +46,54 @@ def _repeated_state(trace: Trace, chain: list[Call]) -> Finding | None:
     changes = cache(History.changes)
 
     def repeats(index: int, gap: int) -> bool:
-        return _alike(trace, chain[index - gap], chain[index], changes)
+        return _alike(trace, chain[index - gap], chain[index], changes, trails)
 
     last = len(chain) - 1
     gap = next((n for n in range(1, min(last // 2, LONGEST_CYCLE) + 1) if repeats(last, n)), None)
-    if not gap:
+    if not gap or (trails and gap == 1):
         return None
     index = bisect_left(range(last), True, lo=gap, key=lambda index: repeats(index, gap))
-    again = chain[index]
-    if gap == 1:
+    first, again, kind = chain[index - gap], chain[index], "repeated-state"
+    if name := _grown(first, again):
+        kind = "runaway"
+        message = (
+            f"{quote_call(first)} adds to `{name}`, then visits what it has just added, which does "
+            "the same, for ever. Do not make a recursive call on the new part."
+        )
+    elif gap == 1:
         message = (
             f"{quote_call(again)} leads to the very same call again, with nothing changed, so it "
             "can never end. Each call must pass on a smaller problem, or stop at a base case."
         )
     else:
+        longer = {name for name in again.saved if _size(again, name) > _size(first, name)}
+        back = f" and {quote_call(again)} began again with nothing changed"
         message = (
-            f"{_progress(chain[index - gap : index + 1])} and {quote_call(again)} began again with "
-            "nothing changed, so the calls go round for ever. Mark each place as visited before "
-            "you go on from it, and stop at places already marked."
+            _progress(chain[index - gap : index + 1], longer)
+            + (": it keeps coming back to the same place" if trails else back)
+            + ", so the calls go round for ever. Mark each place as visited before you go on "
+            "from it, and stop at places already marked."
         )
-    return Finding("repeated-state", message, again.start, caller(trace, again).line)
+    return Finding(kind, message, again.start, caller(trace, again).line)
 
 
-def _alike(trace: Trace, old: Call, new: Call, changes: Callable[[History], list[int]]) -> bool:
-    """Did two calls begin with the same arguments, enclosing variables and globals?"""
+def _grown(old: Call, new: Call) -> str | None:
+    """The argument to which the old call added the very thing that the new call is given."""
+    for name, part in new.saved.items():
+        whole = old.saved.get(name)
+        is_new = type(part) is History and part.steps[0] > old.start
+        if is_new and type(whole) is History and part in whole.family():
+            return name
+    return None
+
+
+def _alike(
+    trace: Trace, old: Call, new: Call, changes: Callable[[History], list[int]], trails: bool
+) -> bool:
+    """Did two calls begin with the same arguments, enclosing variables and globals?
+
+    With `trails`, a route counts as the same if it has only grown by the same steps again.
+    """
     before, after = old.saved, new.saved
     pairs = [(before.get(name), value) for name, value in after.items()]
     pairs.append((trace.log.globals, trace.log.globals))
@@ -73,7 +101,9 @@ def _alike(trace: Trace, old: Call, new: Call, changes: Callable[[History], list
     compared: set[tuple[History, History]] = set()
     while queue:
         a, b = queue.popleft()
-        if type(a) is not History or type(b) is not History:
+        if trails and (lap := _last_laps(_sequence(a, old.start), _sequence(b, new.start))):
+            queue += lap
+        elif type(a) is not History or type(b) is not History:
             if type(a) is Opaque or not (a is b or (_is_plain(a) and _is_plain(b) and a == b)):
                 return False
         elif a is b and _is_still(changes(a), old.start, new.start):
@@ -85,6 +115,19 @@ def _alike(trace: Trace, old: Call, new: Call, changes: Callable[[History], list
                 return False
             queue += zip(these, those, strict=True)
     return True
+
+
+def _sequence(saved: Saved, step: int) -> Sequence[Saved]:
+    """The items of a list, tuple, set or string; none for anything else."""
+    if type(saved) is History:
+        return saved.items(step) if saved.cls in (list, tuple, set) else ()
+    return saved if isinstance(saved, str | tuple) else ()
+
+
+def _last_laps(old: Sequence[Saved], new: Sequence[Saved]) -> list[tuple[Saved, Saved]]:
+    """What a route has gained, paired with the stretch just before it."""
+    gain = len(new) - len(old)
+    return list(zip(old[-gain:], new[-gain:], strict=True)) if 0 < gain <= len(old) else []
 
 
 def _is_plain(saved: Saved) -> bool:
@@ -113,17 +156,16 @@ def _runaway(trace: Trace, chain: list[Call]) -> Finding:
 
 def _size(call: Call, name: str) -> float:
     saved = call.saved.get(name)
-    if type(saved) is History:
-        return len(saved.items(call.start)) if saved.cls in (list, tuple, set) else 0
-    if isinstance(saved, str | tuple):
-        return len(saved)
-    return saved if isinstance(saved, int | float) else 0
+    return saved if isinstance(saved, int | float) else len(_sequence(saved, call.start))
 
 
-def _progress(calls: list[Call]) -> str:
+def _progress(calls: list[Call], skip: Container[str] = ()) -> str:
     """How the arguments changed, as in "`n` went 3, 2, 1"."""
-    shown, columns = calls[:6], {}
+    shown = calls[:6]
+    columns: dict[str, list[str]] = {}
     for name in sorted(calls[0].saved, key=lambda name: type(calls[0].saved[name]) is History):
+        if name in skip:
+            continue
         values = [quote(call.saved.get(name), call.start, 20) for call in shown]
         if "…" in values[0]:  # too long to show the difference
             name, values = f"len({name})", [str(_size(call, name)) for call in shown]

@@ -95,6 +95,24 @@ def shared_result(f: Function) -> Iterator[Finding]:
             yield Finding("shared-result", message, saved_at, line)
 
 
+def shared_best(f: Function) -> Iterator[Finding]:
+    """`best = path` keeps the very list that the search then undoes."""
+    call = f.outermost[0]
+    for save in inside(f.tree, ast.Assign) if f.sites and call.finished else ():
+        best, name = ast.unparse(save.targets[0]), ast.unparse(save.value)
+        path = f.variable(call, name) if name in dict(f.changes) else None
+        if not path or best in dict(f.changes) or not isinstance(f.above[save], ast.If):
+            continue
+        if path.items(f.end(call)) or f.variable(call, best) is path or best in f.code.parameters:
+            continue
+        if later := next((c for c in f.calls if f.variable(c, best) is path), None):
+            message = (
+                f"Line {save.lineno} saves `{name}` itself, which goes on changing: `{best}` ends "
+                f"up as `{quote(path, f.end(call))}`. Save `{name}.copy()` instead."
+            )
+            yield Finding("shared-result", message, later.start, save.lineno)
+
+
 def _is_container(saved: Saved) -> bool:
     return type(saved) is History and (
         saved.cls in (list, set, dict) or saved.cls.__name__ in ("deque", "ndarray")
@@ -114,8 +132,9 @@ def _collections(f: Function, call: Call) -> Iterator[tuple[Sequence[Saved], int
         if box and box.cls is list and began_empty and box.items(end):
             yield box.items(end), next(step for step in box.steps if step > call.start)
     for answer in (f.answer(call), call.parent and f.answer(call.parent)):
-        listed = type(answer) is History and answer.cls is list
-        if listed and answer.steps[0] > call.start and len(answer.items(end)) > 1:
+        if not isinstance(answer, History) or answer.cls is not list:
+            continue
+        if answer.steps[0] > call.start and len(answer.items(end)) > 1:
             yield answer.items(end), call.yields[0] if call.yields else call.start
     if len(call.yields) > 1 and not call.parent and f.trace.returned:
         yield [f.trace[step].saved_value for step in call.yields[:50]], call.yields[0]
