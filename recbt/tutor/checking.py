@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
+from types import FunctionType
 from typing import Any
 
 from recbt.recording.code import is_library_file, names_used
@@ -25,6 +26,10 @@ CAPTIONS = {
 LEAK = (
     "Your function remembers something from one run to the next, so the same input does not "
     "always get the same answer. Look for a global variable, or a default such as `found=[]`."
+)
+UNTOUCHED = (
+    "Your function changed nothing that it was given. Change that value itself, with `append` "
+    "or `x[key] = …`: `x = …` only moves a name, and a returned value is not looked at here."
 )
 RECALL = 16  # an answer that runs no more lines than this may have come from a memo
 
@@ -115,7 +120,8 @@ def _wrong(task: Exercise, attempt: Attempt, model: Outcome) -> str | None:
     """None if the answer is right; if not, a remark on it, which may be empty."""
     wanted, got = task.answer(model), task.answer(attempt.outcome)
     if not task.judge or got is None:
-        return None if same(wanted, got) else difference(wanted, got)
+        grid = task.verb == "leave" and isinstance(wanted, list)  # the two pictures say it best
+        return None if same(wanted, got) else "" if grid else difference(wanted, got)
     try:
         return task.judge(got, *deepcopy(attempt.case)) or ("" if wanted is None else None)
     except (TypeError, ValueError, LookupError, AttributeError):  # it is of the wrong shape
@@ -135,9 +141,14 @@ def _explain(task: Exercise, fn: Answer, attempts: list[Attempt]) -> CheckFailed
     if trace.error:
         said = [remarks.how_it_ended(trace), *(said or [remarks.none_received(trace)])]
     else:
-        exhibits.append((did, deepcopy(task.answer(attempt.outcome))))
+        got = task.answer(attempt.outcome)
+        with suppress(Exception):  # a later run may change it; but a generator cannot be copied
+            got = deepcopy(got)
+        exhibits.append((did, got))
         if not said and task.verb == "return":
             said = [remarks.where_it_returned(trace)]
+        if task.verb == "leave" and not changed(attempt.case, attempt.outcome.arguments):
+            said.append(UNTOUCHED)
         said.insert(0, _wrong(task, attempt, model) or "")
         if not findings and (leak := remarks.stale_default(trace) or _leak(task, fn, attempts)):
             said = [leak]
@@ -195,14 +206,34 @@ def _style(task: Exercise, fn: Answer, attempts: list[Attempt]) -> CheckFailed |
     """Feedback on a loop where recursion was asked for, or the other way round."""
     recursive = any(attempt.trace.run.recursive for attempt in attempts)
     recalled = all(attempt.lines_run <= RECALL for attempt in attempts) and _names_itself(fn)
-    if task.recursive is None or task.recursive == (recursive or recalled):
+    if task.recursive and not (recursive or recalled):
+        asked = "asks for recursion, and no function of yours ever calls itself"
+    elif task.recursive and _recurses_for_show(task, fn, attempts):
+        asked = "asks for recursion, and your recursive calls make no difference to them"
+    elif task.recursive is False and (recursive or recalled):
+        asked = "asks for a loop, with no function that calls itself"
+    else:
         return None
-    asked = (
-        "asks for recursion, and no function of yours ever calls itself"
-        if task.recursive
-        else "asks for a loop, with no function that calls itself"
-    )
     return CheckFailed(f"Nearly: the answers are right, but this exercise {asked}.", (), task.hints)
+
+
+def _recurses_for_show(task: Exercise, fn: Answer, attempts: list[Attempt]) -> bool:
+    """Are its answers still right when its calls to itself do nothing?"""
+    recursive = {code.compiled for each in attempts for code in each.trace.run.recursive}
+    if type(fn) is not FunctionType or fn.__closure__ or recursive != {fn.__code__}:
+        return False
+    stores = [*(fn.__defaults__ or ()), *attempts[-1].trace[-1].globals.values()]
+    if any(isinstance(store, dict | list | set) for store in stores):  # a memo, now full
+        return False
+    own_names = [name for name, value in fn.__globals__.items() if value is fn]
+    for nothing in False, True:
+        stubs = dict.fromkeys(own_names, lambda *_, nothing=nothing, **__: nothing)
+        hollow = FunctionType(fn.__code__, fn.__globals__ | stubs, argdefs=fn.__defaults__)
+        for case, model in task.solved:
+            attempt = Attempt(hollow, case, task.max_steps)
+            if attempt.trace.error or _wrong(task, attempt, model) is not None:
+                return False
+    return True
 
 
 def _names_itself(fn: Any, callers: tuple[Any, ...] = ()) -> bool:

@@ -90,7 +90,7 @@ def _odd_node(model: dict[str, Any], tree: Any) -> str:
                 f'A node is a dict with the keys {list(model)}, and "children" is a list of '
                 f"nodes. Your tree holds {reprlib.repr(node)}."
             )
-        nodes += filter(None, node["children"])
+        nodes += [child for child in node["children"] if child is not None]
     return ""
 
 

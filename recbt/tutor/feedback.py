@@ -1,6 +1,6 @@
 """A failed check: the same feedback as text, and as a card in a notebook."""
 
-import re
+import reprlib
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -10,7 +10,7 @@ from recbt.algorithms.maze import Maze
 from recbt.algorithms.nodes import Tree, label, walk
 from recbt.recording.trace import Trace
 from recbt.tutor.running import ipython
-from recbt.views.words import brief, clip
+from recbt.views.words import brief, clip, prose_html
 
 if TYPE_CHECKING:
     from recbt.player.player import Player
@@ -52,12 +52,12 @@ class CheckFailed(AssertionError):
             summary = (
                 f'<summary style="cursor:pointer">Hint {number} of {len(self.hints)}</summary>'
             )
-            hints = f"<details>{summary}<p>{_prose(hint)}</p>{hints}</details>"
+            hints = f"<details>{summary}<p>{prose_html(hint)}</p>{hints}</details>"
         exhibits = "".join(_exhibit(*exhibit) for exhibit in self.exhibits)
-        remarks = "".join(f"<p>{_prose(remark)}</p>" for remark in self.remarks)
+        remarks = "".join(f"<p>{prose_html(remark)}</p>" for remark in self.remarks)
         return (
             f'<div class="recbt-feedback tex2jax_ignore mathjax_ignore" style="{CARD}">'
-            f"<p><b>{_prose(self.headline)}</b></p>"
+            f"<p><b>{prose_html(self.headline)}</b></p>"
             f'<div style="{EXHIBITS}">{exhibits}</div>{remarks}{hints}</div>'
         )
 
@@ -73,12 +73,16 @@ class CheckFailed(AssertionError):
         return ["Not passed yet. Change your answer, run its cell, then run this check again."]
 
     def _button(self) -> dict[str, Any]:
-        from ipywidgets import Button, VBox
+        from recbt.player.box import WIDGET_VIEW, Box, button
 
-        button = Button(description="Watch this run", icon="play")
-        box = VBox([button])
-        button.on_click(lambda _: setattr(box, "children", [self.show()]))
-        return {k: v for k, v in box._repr_mimebundle_().items() if k != "text/plain"}
+        def watch() -> None:
+            if len(box.children) == 1:  # a double click opens one player
+                box.children[0].layout.display = "none"
+                box.children += (self.show(),)
+
+        box = Box()
+        box.children = [button("▶ Watch this run", "Open the player on this run", watch)]
+        return {WIDGET_VIEW: box._repr_mimebundle_()[WIDGET_VIEW]}
 
 
 def as_text(value: Any) -> str:
@@ -95,6 +99,8 @@ def as_text(value: Any) -> str:
         lines = str(value).splitlines()
     elif _is_picture(value):
         lines = [f"|{''.join(row)}|" for row in value]
+    elif isinstance(value, dict) and "children" in value:  # a faulty tree: show how it is built
+        return clip(reprlib.repr(value), 400)
     else:
         return brief(value, 400)
     return "\n".join(lines[:MOST_LINES] + ["…"] * (len(lines) > MOST_LINES))
@@ -126,10 +132,6 @@ def _branches(node: Tree | None) -> Iterator[str]:
 
 def _captioned(caption: str, text: str) -> str:
     return f"  {caption}:" + (f"\n{text}".replace("\n", "\n    ") if "\n" in text else f" {text}")
-
-
-def _prose(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _exhibit(caption: str, value: Any) -> str:

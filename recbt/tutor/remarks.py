@@ -12,6 +12,12 @@ from recbt.recording.trace import Trace
 from recbt.tutor.comparing import same
 from recbt.views.words import brief, clip, signature
 
+ADVICE = {  # for an error whose text has these words
+    "EOFError": "Leave out `input()`: your function is given its values as arguments.",
+    "'dict' object has no attribute": 'Look in a dict with square brackets: `tree["data"]`.',
+    "required positional": "Pass every argument, or give each extra parameter a default value.",
+}
+
 
 def how_it_ended(trace: Trace) -> str:
     """The error that ended a run, and where."""
@@ -20,23 +26,26 @@ def how_it_ended(trace: Trace) -> str:
         return "It called exit(), which ends the whole program. To end one call, use `return`."
     if isinstance(error, RecursionError):
         return "Its calls went deeper and deeper, until Python stopped them (RecursionError)."
+    if isinstance(error, LimitReached) and trace and trace[-1].call and trace[-1].call.depth > 100:
+        return "It did not finish. Its calls went deeper and deeper, until it was stopped."
     if isinstance(error, LimitReached):
         return f"It did not finish. {error} {_repeated_work(trace) or _endless_loop(error)}"
     assert error
-    text = f"{type(error).__name__}: {clip(str(error), 200)}"
+    text = f"{type(error).__name__}: {clip(str(error), 200)}".rstrip(": .")
+    advice = "".join(f" {advice}" for words, advice in ADVICE.items() if words in text)
     if not (place := _place(error)):
-        return f"It could not be run with these arguments. {text}"
-    return f"It crashed at {place[0]}, with {text}"
+        return f"It could not be run with these arguments. {text}.{advice}"
+    return f"It crashed at {place}. {text}.{advice}"
 
 
-def _place(error: BaseException) -> tuple[str, str] | None:
+def _place(error: BaseException) -> str:
     """The innermost line of the student's that an error passed through, and its variables."""
     for frame, number in reversed(list(walk_tb(error.__traceback__))):
         if not is_library_file(filename := frame.f_code.co_filename):
             named = [(k, v) for k, v in frame.f_locals.items() if k.isidentifier()]
             values = ", ".join(f"{name} = {brief(value, 30)}" for name, value in named[:6])
-            return _line(filename, number), values
-    return None
+            return _line(filename, number) + f", with {values}" * bool(values)
+    return ""
 
 
 def _line(filename: str, number: int) -> str:
@@ -45,9 +54,8 @@ def _line(filename: str, number: int) -> str:
 
 
 def _endless_loop(error: BaseException) -> str:
-    line, values = _place(error) or ("a line", "")
     return (
-        f"It was then at {line}{f', with {values}' if values else ''}. "
+        f"It was then at {_place(error) or 'a line'}. "
         "Is there a loop that never ends, or a search that tries far more than it needs to?"
     )
 
@@ -82,14 +90,17 @@ def where_it_returned(trace: Trace) -> str:
         return ""
     number = trace[main.end].stack[-1].line
     line = _line(main.code.compiled.co_filename, number)
-    if main.result is None and "`return " not in line:
-        ending = "without giving a value to `return`, so Python gave None"
-        printed = " Printing shows a value to you; only `return` hands it to the caller."
-        return f"`{signature(main)}` ended {ending}.{printed * bool(trace.run.output)}"
     below = [call for call in main.children if call.code is main.code]
     told = "; ".join(f"`{signature(call)}` returned {brief(call.result)}" for call in below[:3])
     before = f"Before that, {told}{'; …' * (len(below) > 3)}." if below else ""
-    return f"Your answer came from {line}. {before}".strip()
+    said = f"Your answer came from {line}."
+    if main.result is None and (verb := re.search(r"return .*\.(append|extend|reverse)\(", line)):
+        said += f" `{verb[1]}` changes a list, and gives None: return the list itself."
+    elif main.result is None and "`return " not in line:
+        said = f"`{signature(main)}` ended without giving a value to `return`, so Python gave None."
+        if trace.run.output:
+            said += " Printing shows a value to you; only `return` hands it to the caller."
+    return f"{said} {before}".strip()
 
 
 def stale_default(trace: Trace) -> str:

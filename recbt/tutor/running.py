@@ -87,12 +87,13 @@ class Attempt(recording):
 
 @contextmanager
 def _sheltered() -> Iterator[None]:
-    """Make random answers repeatable, keep stderr clean, and keep `exit()` from the kernel."""
+    """Make random answers repeatable, keep stderr clean, and keep `exit` and `input` away."""
     with ExitStack() as stack:
         stack.callback(random.setstate, random.getstate())
         random.seed(0)
         stack.enter_context(redirect_stderr(io.StringIO()))
         stack.enter_context(patch("sys.stdin", io.StringIO()))  # `exit()` closes it
+        stack.enter_context(patch("builtins.input", side_effect=EOFError))
         if hasattr(shell := ipython(), "ask_exit"):
             stack.enter_context(patch.object(shell, "ask_exit", sys.exit))
         yield

@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping
 from heapq import nsmallest
+from html import escape
 from typing import Any
 
 from recbt.adapters.trees import split
@@ -29,6 +30,11 @@ def clip(text: str, width: int) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def prose_html(text: str) -> str:
+    """Plain text as HTML, with `this` set as code."""
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def plain(value: Any, width: int = 20) -> str:
@@ -60,7 +66,7 @@ def signature(call: Call, width: int = 30) -> str:
 
 def _as_node(value: Any) -> tuple[Any, list[Any]] | None:
     """Lists and tuples may be trees too, but are clear enough as they are."""
-    if type(value) in SIMPLE or isinstance(value, list | tuple):
+    if type(value) in (*SIMPLE, list, tuple):
         return None
     try:
         return split(value)

@@ -14,6 +14,8 @@ def contains(tree, label):
     'rb.check("digit_sum", lambda n: exit())',
     'rb.check(rb.Exercise(str, [("<b>$x$</b>",)]), lambda text: "")',
     "rb.check(rb.Exercise(abs, [(-1,)]), abs)",
+    "import ipywidgets; print(len(ipywidgets.widgets.widget._instances), 'widgets')",
+    'rb.check("digit_sum", lambda n: input())',
 ]
 
 
@@ -21,7 +23,7 @@ def test_a_failure_shows_a_picture_hints_and_the_run(lab):
     page = lab.open(CELLS)
     lab.run(page, 0)
     output = lab.run(page, 1)
-    card = output.locator(".recbt-feedback")
+    card, widgets = output.locator(".recbt-feedback"), lab.run(page, 5).inner_text()
     expect(card).to_contain_text("contains(tree, 'C') goes wrong")
     assert card.locator("img").evaluate("image => image.naturalWidth") > 0
     expect(output).not_to_contain_text("Traceback")
@@ -36,6 +38,10 @@ def test_a_failure_shows_a_picture_hints_and_the_run(lab):
     expect(output.locator(".widget-image").first).to_be_visible(timeout=60_000)
     expect(output.locator(".noUi-handle").first).not_to_have_attribute("aria-valuenow", "0.0")
 
+    lab.run(page, 1)
+    expect(lab.run(page, 5)).to_have_text(widgets)
+
+    expect(lab.run(page, 6)).to_contain_text("Leave out input()")
     expect(lab.run(page, 2)).to_contain_text("It called exit()")
     expect(lab.run(page, 3).locator("b").first).to_contain_text("('<b>$x$</b>')")
     expect(lab.run(page, 4)).to_contain_text("✓ abs passes")

@@ -64,6 +64,13 @@ RIGHT = [
         @remember
         def f(n):
             return f(n - 1) + f(n - 2) + f(n - 3) if n > 0 else int(n == 0)"""),
+    ("stairs", """
+        def f(n, memo={0: 1, 1: 1, 2: 2}):
+            if n > 2:
+                f(n - 1)
+                memo[n] = memo[n - 1] + memo[n - 2] + memo[n - 3]
+            return memo[n]"""),
+    ("coin_tosses", "f = lambda n: [(s, *r) for r in f(n - 1) for s in 'TH'] if n else [()]"),
     ("solve_maze", """
         def f(maze, route=()):
             route = route or (maze.start,)
@@ -113,6 +120,20 @@ def test_an_endless_run_is_stopped(body):
     assert (sys.gettrace(), sys.getrecursionlimit(), sys.stdout) == before
 
 
+def test_a_limit_inside_generators_is_reported_only_once(monkeypatch):
+    def ruler(n):
+        for mark in ruler(n - 1) if n else ():
+            yield from (mark, n)
+        yield 0
+
+    ignored = []
+    monkeypatch.setattr(sys, "unraisablehook", ignored.append)
+    for steps in range(30, 60):
+        assert "did not finish" in feedback(rb.Exercise(abs, [(9,)], max_steps=steps), ruler)
+        assert rb.recording(max_steps=steps).call(ruler, 9).error
+    assert (ignored, sys.unraisablehook) == ([], ignored.append)
+
+
 def test_an_endless_loop_is_located():
     text = feedback("digit_sum", "def f(n):\n    while n >= 0: n //= 10")
     assert "line 2, `while n >= 0: n //= 10`, with n = 0" in text
@@ -135,6 +156,15 @@ def test_an_endless_loop_is_located():
         ("queens", "f = lambda n: 7", "should be a list"),
         ("solve_maze", "f = lambda maze: [1, 2]", "form asked for"),
         ("tree_words", "f = 'M'", "as a dict"),
+        ("digit_sum", "f = lambda n: input()", "Leave out `input()`"),
+        ("digit_sum", "f = lambda n, total: n", "a default value"),
+        ("digit_sum", "f = lambda n: 1 // n", "with n = 0. ZeroDivisionError"),
+        ("digit_sum", "def f(n):\n if n: f(0)\n return sum(map(int, str(n)))", "no difference"),
+        ("leaves", "f = lambda t: t.data", "square brackets"),
+        ("leaves", "def f(t):\n return [].append(t)", "`append` changes a list, and gives None"),
+        ("mirror", "f = lambda t: {'data': 'A', 'children': [[]]}", "Your tree holds []"),
+        ("deepen", "def f(t): t = {**t, 'children': [t]}", "changed nothing"),
+        ("each_label", "def f(t): yield f(t)", "generator"),
     ],
 )
 def test_refusals(name, fn, phrase):

@@ -68,6 +68,7 @@ EXERCISES = {
             "Your first stride leaves `n - 1`, `n - 2` or `n - 3` steps. Add up the ways for each.",
             "There is one way to climb 0 steps (stand still), and no way to climb fewer than 0.",
             "Keep each answer in a dict and look there first, or put `@functools.cache` on top.",
+            "All the calls must share one dict: make it outside the function that calls itself.",
         ],
     ),
     "count_coins": Exercise(

@@ -14,7 +14,9 @@ dice = Random(5)
 def in_any_order(reference: Any) -> Judge:
     def judge(answer: Any, *case: Any) -> str:
         wanted = reference(*case)
-        return surplus(wanted, answer) if isinstance(answer, list) else difference(wanted, answer)
+        if not isinstance(answer, list):
+            return difference(wanted, answer)
+        return surplus(wanted, [list(way) if type(way) is tuple else way for way in answer])
 
     return judge
 
