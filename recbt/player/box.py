@@ -9,6 +9,11 @@ from IPython.display import display
 from recbt.player.cells import close_on_rerun
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Reopened with a new kernel, the widget would say "model not found" above its still picture.
+HIDE_IF_DEAD = (
+    '<style class="recbt-saved">.jp-OutputArea-child:has(.recbt-saved), '
+    ".jp-OutputArea-child:has(.recbt-saved) + * > .jupyter-widgets { display: none }</style>"
+)
 
 
 def styled(widget: Any, style: str) -> Any:
@@ -32,8 +37,9 @@ class Box(widgets.VBox):
         raise NotImplementedError
 
     def _ipython_display_(self) -> None:
-        # Two outputs, since JupyterLab would prefer a dead widget to a picture in the same one.
+        # Separate outputs, since JupyterLab would prefer a dead widget to a picture with it.
         show: Any = display
+        show({"text/html": HIDE_IF_DEAD}, raw=True)
         if self.comm:
             show({WIDGET_VIEW: self._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
         show({"image/png": self.still(), "text/plain": repr(self)}, raw=True)

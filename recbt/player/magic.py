@@ -8,7 +8,7 @@ from IPython.core.error import UsageError
 
 from recbt.recording.recorder import recording
 from recbt.recording.trace import Trace
-from recbt.views.picture import FINDERS
+from recbt.views.scenes import FINDERS
 
 OPTION = re.compile(r"\b(lines|max_steps|view)\s*=\s*([^\s,]+)")
 EXAMPLE = '%%record lines=True max_steps=5000 view="maze"'

@@ -1,6 +1,5 @@
 """The player's text, as HTML. The widget and the exported page both show it."""
 
-import re
 from collections import Counter
 from html import escape
 from importlib.resources import files
@@ -14,7 +13,7 @@ from recbt.player.stack import MOST_FRAMES, stack_html
 from recbt.recording.steps import Step
 from recbt.views.labels import Labels
 from recbt.views.sentence import Phrase, sentence
-from recbt.views.words import plural
+from recbt.views.words import plural, prose_html
 
 CSS = files(__package__).joinpath("player.css").read_text(encoding="utf-8")
 MOST_ROWS, OUTPUT_TAIL = 11, 4_000
@@ -27,8 +26,7 @@ def phrases_html(phrases: list[Phrase]) -> str:
 
 def notice_html(text: str, style: str = "") -> str:
     """Plain text in a box, with `this` set as code."""
-    html = re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
-    return f'<div class="recbt-notice {style}">{html}</div>' if text else ""
+    return f'<div class="recbt-notice {style}">{prose_html(text)}</div>' if text else ""
 
 
 def depth_html(heights: list[int]) -> str:
@@ -67,15 +65,20 @@ class Panels:
     def __init__(self, labels: Labels) -> None:
         self.labels, self.trace = labels, labels.study.trace
         codes = {call.code for call in self.trace.calls}
-        longest = max((len(code.lines()) + 1 for code in codes), default=0)
+        longest = max((len(code.lines()) + 3 for code in codes), default=0)
         self.rows = min(max(longest, 2 * max(self.trace.run.heights, default=0) + 1, 6), MOST_ROWS)
         self.output_style = _output_style(self.trace.run.output)
 
     def at(self, step: Step) -> Texts:
         frames = list(islice(step.frames(), MOST_FRAMES))
         stack = f"Call stack: {plural(step.depth, 'call')}" + ", newest first" * (step.depth > 1)
+        columns = 45 if self.trace.run.output else 60
         sections = [
-            ("Code &nbsp; ▶ now &nbsp; ⋯ its caller waits", "code", code_html(frames, self.rows)),
+            (
+                "Code &nbsp; ▶ now &nbsp; ⋯ its caller waits",
+                "code",
+                code_html(frames, self.rows, columns),
+            ),
             (stack, "stack", stack_html(self.labels, step, frames)),
         ]
         if self.trace.run.output:

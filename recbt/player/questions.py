@@ -37,9 +37,8 @@ def next_question(picture: Picture, after: int) -> Question | None:
 
 
 def _village(picture: Picture, call: Call) -> str:
-    view = picture.data
-    is_village = isinstance(view, GraphView) and call.code is picture.study.main
-    return plain(view.village(call)) if isinstance(view, GraphView) and is_village else ""
+    study, _, view = picture.scenes.at(call.start)
+    return plain(view.village(call)) if type(view) is GraphView and call.code is study.main else ""
 
 
 def _deed(picture: Picture, index: int) -> tuple[Call, str] | None:

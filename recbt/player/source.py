@@ -27,7 +27,7 @@ def _row(code: Code, number: int, style: str) -> str:
     return f'<div class="{style}" title="{escape(text.strip())}"><i>{sign} {number}</i>{html}</div>'
 
 
-def code_html(frames: list[Frame], rows: int) -> str:
+def code_html(frames: list[Frame], rows: int, columns: int) -> str:
     """Up to `rows` lines round the innermost frame's. Its caller's line is always among them."""
     if not frames:
         return "<div> No call is running.</div>"
@@ -35,6 +35,8 @@ def code_html(frames: list[Frame], rows: int) -> str:
     numbers = list(_highlighted(frame.call.code))
     if not numbers:
         return f"<div> Python has not kept the source of {escape(frame.name)}.</div>"
+    marked = {_highlighted(f.call.code).get(f.line, ("", ""))[1] for f in frames[:2]}
+    rows -= min(sum(len(text) // columns for text in marked), 3)  # these lines wrap
     if len(numbers) >= rows:  # turn half a page at a time, so that the text mostly stays still
         room, place = rows - 1, frame.line - numbers[0]
         first = max(min((place - 2) // (room // 2) * (room // 2), len(numbers) - room), 0)

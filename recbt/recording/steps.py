@@ -153,9 +153,17 @@ class Run:
 
     @cached_property
     def main(self) -> Code | None:
-        """The function under study: the recursive one that was called most."""
-        counts = Counter(call.code for call in self.calls)
-        return max(counts, key=lambda code: (code in self.recursive, counts[code]), default=None)
+        """The function under study."""
+        return self.chief_among(self.calls)
+
+    def chief_among(self, calls: list[Call]) -> Code | None:
+        """The recursive function that was called most, but not a decorator's `*args` wrapper."""
+        counts = Counter(call.code for call in calls)
+
+        def rank(code: Code) -> tuple[bool, bool, int]:
+            return code in self.recursive, code.compiled.co_argcount > 0, counts[code]
+
+        return max(counts, key=rank, default=None)
 
 
 class Frame:

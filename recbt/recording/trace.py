@@ -95,7 +95,7 @@ class Trace(Sequence[Step]):
         """One step as a matplotlib figure."""
         from recbt.views.picture import Picture
 
-        return Picture(self, view).at(self[step], caption=True)
+        return Picture(self, view).at(self[step] if self else None, caption=True)
 
     def save(
         self,

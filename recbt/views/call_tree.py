@@ -65,7 +65,7 @@ class CallTree:
         """The whole tree in the fullest style that fits, if any does."""
         calls, matters = self.study.trace.calls, self.outliner.matters
         for helpers, style in product((True, False), STYLES):
-            if (len(calls) if helpers else sum(matters)) > WHOLE:
+            if (len(calls) if helpers else sum(matters)) > WHOLE or (helpers and not style.named):
                 continue
             shown = [call for call in calls if helpers or matters[call.index]]
             rows = max((call.depth + 1 for call in shown), default=1)
@@ -143,7 +143,11 @@ class CallTree:
                 call = node.branch.call
                 look = self.study.look(call, step.index) if call else colours.FOLDED
                 dashes = DASHES if node.branch.skipped or not call else None
-                pen.line([node.parent.centre, node.centre], look.line, look.weight, dashes)
+                (x, y), (u, v), drop = node.parent.centre, node.centre, self.style.height / 2 - 3
+                # From below one box to above the other, so as to pass behind no third.
+                pen.line(
+                    [(x, y), (x, y + drop), (u, v - drop), (u, v)], look.line, look.weight, dashes
+                )
         for node in shown:
             self._draw_node(pen, node, step, now)
         for node in shown:

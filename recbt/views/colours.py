@@ -27,6 +27,7 @@ FAILED = DONE._replace(sign="✗")
 FOUND = Look("#bdeacb", GREEN, "#4fbf7d", 3, "✓")
 RAISED = Look("#fbd5d5", RED, RED, sign="!")
 CACHED = Look("#e6dcfa", "#7a4fd0", sign="↺")
+CHANGED = Look("#cfe0fb", "#6f9be0")
 NOW = Look(WHITE, BLUE)
 TRAIL = Look(WHITE, GREY, dashes=DOTS)
 FOLDED = Look(WHITE, GREY, dashes=DASHES)
@@ -35,7 +36,7 @@ MEANINGS = {
     UNTRIED: "untried",
     ACTIVE: "in progress",
     DONE: "finished",
-    FAILED: "✗ failed",
+    FAILED: "✗ no",
     FOUND: "✓ success",
     RAISED: "! error",
     CACHED: "↺ from the cache",

@@ -17,17 +17,14 @@ NEARBY = 70  # no label needs more objects than this to be rebuilt
 
 
 class Labels:
-    """`better` gives a label where the data's picture knows one, such as a queen's square."""
+    """`choice` gives a label where the data's picture knows one, such as a queen's square."""
 
-    def __init__(self, study: Study, better: Callable[[Call], str] | None = None) -> None:
-        self.study, self.better = study, better
+    def __init__(self, study: Study, choice: Callable[[Call], str]) -> None:
+        self.study, self.choice = study, choice
         self.telling = lru_cache(None)(self._telling)
         self.names = lru_cache(None)(self._names)
         self.text = lru_cache(4096)(self._text)
         self.result = lru_cache(4096)(self._result)
-
-    def choice(self, call: Call) -> str:
-        return self.better(call) if self.better and call.code is self.study.main else ""
 
     def _telling(self, code: Code) -> list[str]:
         """The parameters that differ from call to call; failing that, those changed in place."""
@@ -70,11 +67,11 @@ class Labels:
         values = [replay(saved[name]) for name in self.names(call.code, named) if name in saved]
         if len(values) == 1 and type(values[0]) is tuple and not named:
             values = list(values[0][:width]) or values  # a cell needs no brackets
-        parts = [plain(value, width) for value in values]
-        while len(", ".join(parts)) > width and len(parts) > 1 and max(map(len, parts)) > 3:
-            parts[parts.index(max(parts, key=len))] = "…"
+        parts = [brief(value, width) if named else _bare(value, width) for value in values]
+        if len(", ".join(parts)) > width and len(parts) > 1:
+            parts = ["…" if len(part) > 8 or part[0] in "[({" else part for part in parts]
             parts = [b for a, b in pairwise(["", *parts]) if not a == b == "…"]
-        inside = clip(", ".join(parts), width)
+        inside = clip(", ".join(parts), width + 6)
         if named or call.code is not self.study.main or not inside:
             return f"{clip(title(call.code), 24)}({inside})"
         return inside
@@ -89,12 +86,19 @@ class Labels:
             return f"{look.sign} {clip(type(saved).__name__, width)}"
         if call.code.is_generator:
             return "→ " + brief(call.result, width)
-        if type(saved) is bool:
+        if type(saved) is bool and look.sign:
             return f"{look.sign} {saved}" if width > 20 else look.sign
         if saved is None:
             answers = re.search(r"return +(?!None|#)\S", self.study.source)
             return look.sign or ("→ None" if answers and call.code is self.study.main else "")
         return f"{look.sign or '→'} {brief(Replay(call.end, NEARBY)(saved), width)}"
+
+
+def _bare(value: Any, width: int) -> str:
+    """Where room is short, a word does without its quotes and a node without its brackets."""
+    return (
+        brief(value, width) if type(value) is str and not value.isalpha() else plain(value, width)
+    )
 
 
 def title(code: Code) -> str:
@@ -105,7 +109,7 @@ def title(code: Code) -> str:
 def _is_short_and_undone(history: History) -> bool:
     """Is this a short list of choices, which are made and then taken back?"""
     states = [history.items(step) for step in history.steps[:200]] if history.cls is list else []
-    is_short = all(len(items) <= 6 and History not in map(type, items) for items in states)
+    is_short = all(len(items) <= 6 and {*map(type, items)} <= {int, str, tuple} for items in states)
     return is_short and any(len(new) <= len(old) for old, new in pairwise(states))
 
 

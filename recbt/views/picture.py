@@ -1,55 +1,19 @@
 """The whole picture of a step: the data, if it can be read with confidence, and the call tree."""
 
-from collections.abc import Callable
-from typing import Protocol
-
 from matplotlib.axes import Axes
 
 from recbt.recording.steps import Step
 from recbt.recording.trace import Trace, View
 from recbt.views.call_tree import CallTree
 from recbt.views.colours import FOUND, INK, MUTED, RED
-from recbt.views.data import graph, lists, maze, queens, sudoku, table, tree
 from recbt.views.labels import Labels
 from recbt.views.pen import HEIGHT, Pen, fit, text_width
+from recbt.views.scenes import Scenes
 from recbt.views.sentence import ending, error_text, sentence
 from recbt.views.sheet import Sheet
 from recbt.views.study import Study
 
 WIDTH, GUTTER, CAPTION, OWN_VIEW = 900, 14, 30, 420
-
-
-class DataView(Protocol):
-    @property
-    def width(self) -> int: ...
-    def draw(self, pen: Pen, step: Step) -> None: ...
-
-
-FINDERS: dict[str, Callable[[Study, bool], DataView | None]] = {  # the most particular first
-    "tree": tree.find,
-    "graph": graph.find,
-    "sudoku": sudoku.find,
-    "queens": queens.find,
-    "maze": maze.find,
-    "table": table.find,
-    "list": lists.find,
-}
-
-
-def choose(study: Study, wanted: str | None) -> tuple[str, DataView | None]:
-    if wanted not in (None, "calls", *FINDERS):
-        names = ", ".join(map(repr, [*FINDERS, "calls"]))
-        raise ValueError(f"view is one of {names}, or a function (ax, step); not {wanted!r}.")
-    for name, find in FINDERS.items():
-        if study.calls and wanted in (None, name):
-            try:
-                if view := find(study, bool(wanted)):
-                    return name, view
-            except Exception:  # the data is the user's, and may be anything: show less, not nothing
-                continue
-    if wanted in FINDERS:
-        raise ValueError(f"No {wanted} could be read from this run's arguments or globals.")
-    return "calls", None
 
 
 class Picture:
@@ -58,9 +22,10 @@ class Picture:
     def __init__(self, trace: Trace, view: View = None) -> None:
         self.trace, self.study = trace, Study(trace)
         self.own = view if callable(view) else None
-        self.name, self.data = choose(self.study, "calls" if callable(view) else view)
-        left = OWN_VIEW if self.own else self.data.width if self.data else -GUTTER
-        self.labels = Labels(self.study, getattr(self.data, "choice", None))
+        self.scenes = Scenes(self.study, "calls" if callable(view) else view)
+        _, self.name, self.data = self.scenes.chief
+        left = OWN_VIEW if self.own else self.scenes.width or -GUTTER
+        self.labels = Labels(self.study, self.scenes.choice)
         self.tree = CallTree(self.labels, WIDTH - left - GUTTER, HEIGHT)
         self.sheets: dict[bool, tuple[Sheet, list[Pen], Axes | None]] = {}
         self.left = left
@@ -86,8 +51,8 @@ class Picture:
             pen.clear()
         if step:
             self.tree.draw(pens[0], step)
-            if self.data:
-                self.data.draw(pens[1], step)
+            if view := self.scenes.at(step.index).view:
+                view.draw(pens[1], step)
             if ax:
                 self._draw_own(ax, step)
         if caption:

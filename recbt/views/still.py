@@ -35,6 +35,8 @@ def draw(
 
     `route` marks some cells or villages. `junctions` sets a perfect maze beside its tree.
     """
+    if isinstance(x, str) or (isinstance(x, list) and any(_is_wall(row) for row in x[:200])):
+        x = Maze.parse(x)
     if junctions:
         if not isinstance(x, Maze) or ax:
             raise ValueError("junctions=True draws a Maze and its tree on a figure of their own.")
@@ -54,6 +56,11 @@ def draw(
         still.paint(sheet.pen(left, 0, still.width, still.height))
         left += still.width + 20
     return sheet
+
+
+def _is_wall(row: object) -> bool:
+    """Is this a row of a maze, rather than a label or a branch of a tree?"""
+    return isinstance(row, str | list) and len(row) > 1 and "#" in row
 
 
 def png(x: Any) -> bytes:
@@ -82,7 +89,8 @@ def _maze(maze: Maze, route: Sequence[Any], letters: Mapping[Any, str], widest: 
 
 def _tree(tree: Any, widest: int) -> Still:
     shape = Shape(tree, MOST_NODES)
-    width = round(min(shape.width * 1.4 + 24, widest))
+    fitting = shape.width + 25 if shape.width < 2 * widest else 0  # wide, but with its labels
+    width = round(min(shape.width * 1.4 + 24, max(widest, fitting)))
     height = min(shape.rows * 56 - 16, max(shape.rows * 32, 400), 800)
     places, labelled = shape.place(width, height)
     return Still(

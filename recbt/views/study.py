@@ -34,9 +34,12 @@ class Variable(NamedTuple):
 
 
 class Study:
-    def __init__(self, trace: Trace) -> None:
-        self.trace, self.run, self.main = trace, trace.run, trace.run.main
-        self.calls = [call for call in trace.calls if call.code is self.main]
+    """Of a whole run, or of the `part` of its calls that make one scene."""
+
+    def __init__(self, trace: Trace, part: list[Call] | None = None) -> None:
+        self.trace, self.run = trace, trace.run
+        self.main = self.run.chief_among(part) if part else self.run.main
+        self.calls = [call for call in part or trace.calls if call.code is self.main]
         spread = self.calls[SAMPLE // 2 :: max(1, 2 * len(self.calls) // SAMPLE)]
         self.sample = self.calls[: SAMPLE // 2] + spread
         self.parameters = self.main.parameters if self.main else ()
@@ -112,6 +115,12 @@ class Study:
         earlier = bisect_right(changes, index)
         return changes[earlier - 1] if earlier else 0
 
+    @cached_property
+    def all_source(self) -> str:
+        """The main function's source, and that of the functions that it calls."""
+        codes = {child.code: None for call in self.sample for child in call.children[:50]}
+        return self.source + "".join(line for code in codes for line in code.lines())
+
     def returned(self, call: Call) -> Saved:
         return self.run.log.rows[call.end * WIDTH + 3] if call.end else None
 
@@ -140,6 +149,8 @@ class Study:
         if call.cached:
             return CACHED
         value = self.returned(call)
+        if call.code is not self.main and call.code not in self.run.recursive:
+            return DONE  # a helper's True is no success
         if type(value) is bool or (call.code is self.main and self.is_search):
             return FAILED if _is_nothing(value) else FOUND
         return DONE

@@ -151,6 +151,8 @@ def test_a_saved_notebook_shows_a_still_picture_in_a_new_kernel(lab, notebook, p
     page = lab.open(tmp_path / "saved.ipynb")
     expect(lab.output(page, 1).locator("img:visible")).to_have_count(1)
     expect(page.locator(".recbt")).to_have_count(0)
+    expect(error := lab.output(page, 1).get_by_text("model not found")).to_be_attached()
+    expect(error).to_be_hidden()
 
 
 def test_a_drag_leaves_no_backlog_on_a_slow_line(lab, picture):

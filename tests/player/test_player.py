@@ -13,6 +13,7 @@ from ipywidgets.widgets.widget import _instances
 import recbt as rb
 from tests import programs
 from tests.programs import GALLERY, LETTERS, fib, node
+from tests.tutor.test_diagnosis import RIGHT, WRONG, run
 
 
 def text(widget):
@@ -41,6 +42,13 @@ def test_every_kind_of_run_plays(name):
         assert step.call.name.replace("__init__", "Branch") in text(player.sentence)
         assert f"▶ {step.stack[-1].line}" in text(player.text)
         assert player.slider.value == index
+
+
+@pytest.mark.parametrize("title", RIGHT | WRONG)
+def test_programs_in_many_styles_play_to_their_end(title):
+    player = run((RIGHT | WRONG)[title]).show(step=-1)
+    middle = player.panels.at(player.trace[len(player.trace) // 2])
+    assert "recbt-frame now" in middle.panels and player.step == len(player.trace) - 1
 
 
 def test_sentences():

@@ -73,7 +73,9 @@ def test_the_call_tree_grows_without_moving():
     before = set()
     for step in picture.trace:
         marks = pens(picture.at(step))[0].marks
-        edges = {path.vertices.tobytes() for path, *_ in marks if len(path) == 2}
+        edges = {
+            path.vertices.tobytes() for path, *_ in marks if len(path) == 4 and path.codes is None
+        }
         assert len(edges) == sum(call.start <= step.index for call in picture.trace.calls) - 1
         assert edges >= before
         before = edges
@@ -154,6 +156,94 @@ def test_the_board_holds_the_queens_of_that_step():
         assert picture.data.queens(step) == list(map(tuple, np.argwhere(board).tolist()))
 
 
+def dig(maze, x, y, notes):
+    """x counts down the page, the maze is read only in a helper, and `notes` starts blank."""
+    if not is_floor(maze, x, y):
+        return False
+    notes[x][y] = 1
+    return (x, y) == (2, 2) or dig(maze, x, y + 1, notes) or dig(maze, x + 1, y, notes)
+
+
+def is_floor(maze, x, y):
+    return x < 3 and y < 3 and maze[x][y] == 1
+
+
+def hop(board, x, y, count):
+    for u, v in (x + 1, y + 2), (x + 2, y + 1), (x - 1, y + 2):
+        if 0 <= u < 6 and v < 6 and not board[u][v]:
+            board[u][v] = count
+            hop(board, u, v, count + 1)
+
+
+def test_x_may_count_rows():
+    maze = [[1, 1, 0], [1, 0, 1], [1, 1, 1]]
+    view = Picture(rb.record(dig, maze, 0, 0, programs.zeros(3))).data
+    assert (view.grid.first, view.walls) == (maze, {0})
+    assert view.trail.route == [(0, 0), (1, 0), (2, 0), (2, 1), (2, 2)]
+    view = Picture(rb.record(hop, programs.zeros(6), 0, 1, 1)).data
+    assert all(view.grid.last[row][col] for row, col in list(view.visits)[:-1] if row)
+
+
+def test_an_exit_is_never_taken_for_the_wall():
+    def lost(maze, row, col):
+        return col < 1 and maze[row][col] != "#" and lost(maze, row, col + 1)
+
+    assert Picture(rb.record(lost, ["S.E"], 0, 0)).data.walls == set()
+
+
+def test_each_recursion_in_a_run_has_its_own_picture():
+    with rb.recording() as trace:
+        rb.preorder(LETTERS)
+        rb.postorder(LETTERS)
+        rb.solve_maze(rb.Maze.parse("S..\n.#E"))
+    first, second, third = (words(trace.draw(call.end)) for call in trace.run.roots)
+    assert "  ".join("ABDCEGHF") in first and "  ".join("DBGHEFCA") in second and "S" in third
+
+
+@pytest.mark.parametrize(
+    "roads",
+    [
+        {0: [1], 1: [0], 2: [3], 3: [2], 4: []},
+        [[1], [0], [3], [2], []],
+        [[(1, 9)], [], [(3, 9)], [], []],
+    ],
+)
+def test_searches_that_share_their_marks_share_a_map(roads):
+    def visit(here):
+        seen.add(here)
+        for road in roads[here]:
+            if (there := road if type(road) is int else road[0]) not in seen:
+                visit(there)
+
+    seen = set()
+    with rb.recording() as trace:
+        for village in range(5):
+            if village not in seen:
+                visit(village)
+    picture = Picture(trace)
+    fills = [fill for _, fill, edge, *_ in pens(picture.at(trace[-1]))[1].marks if edge]
+    assert picture.name == "graph" and fills.count(colours.WALL) == 5 + 1  # and the legend's
+
+
+def overwrite(columns, row):
+    for col in range(4 * (row < 4)):
+        if all(abs(col - columns[r]) not in (0, row - r) for r in range(row)):
+            columns[row] = col
+            if overwrite(columns, row + 1):
+                return True
+    return row == 4
+
+
+@pytest.mark.parametrize("arguments", [(overwrite, [0] * 4, 0), (programs.queens, 4, [])])
+def test_a_solved_board_stays_solved(arguments):
+    shown = words(rb.record(*arguments).draw())
+    assert shown.count("♛") == 4 and "✓ a solution" in shown
+
+
+def test_a_run_with_no_steps_is_drawn_as_a_message():
+    assert "Nothing was recorded" in "".join(words(rb.record(len, "").draw()))
+
+
 def shared(tree):
     return 1 + sum(shared(child) for child in tree["children"])
 
@@ -231,6 +321,8 @@ def test_stills_of_each_kind():
         sorted(label[0] for label in pen.labels) for pen in pens(rb.draw(maze, junctions=True))
     ]
     assert beside[0] == beside[1] == sorted(rb.preorder(rb.as_tree(maze)))
+    assert words(rb.draw(["S #", "# E"])) == ["S", "E"]
+    assert words(rb.draw({"A": [("B", 4)]})) == ["A", "B"]
     assert maze._repr_png_().startswith(b"\x89PNG")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from recbt.algorithms.villages import Village
@@ -20,6 +19,8 @@ GOAL = re.compile("finish|goal|target|end|destination", re.IGNORECASE)
 
 def find(study: Study, forced: bool) -> "GraphView | None":
     for _, value in study.variables:
+        if type(value) is list and all(_is_neighbours(row, len(value)) for row in value):
+            value = dict(enumerate(value))
         if isinstance(value, Mapping) or hasattr(type(value), "is_directed"):
             for name in study.parameters if len(study.calls) <= MOST_CALLS else ():
                 try:
@@ -27,6 +28,14 @@ def find(study: Study, forced: bool) -> "GraphView | None":
                 except (TypeError, ValueError, KeyError):  # no graph, or not a village in it
                     continue
     return None
+
+
+def _is_neighbours(row: Any, count: int) -> bool:
+    """Could this be one village's part of an adjacency list?"""
+    if type(row) not in (list, tuple, set):
+        return False
+    ends = [far[0] if type(far) is tuple and far else far for far in row]
+    return all(type(far) is int and 0 <= far < count for far in ends) and len({*ends}) == len(ends)
 
 
 class GraphView:
@@ -42,9 +51,8 @@ class GraphView:
         for number, (near, far, one_way) in enumerate(self.map.roads):
             for ends in {(near, far), (near, far) if one_way else (far, near)}:
                 self.between.setdefault(ends, []).append(number)
-        self.journey = lru_cache(4)(self._journey)
-        journeys = [self.journey(root) for root in study.roots[:50]]
-        moved = any(len({village for _, village, _ in journey}) > 1 for journey in journeys)
+        self.journey = self._journey()
+        moved = any(road is not None for _, _, road in self.journey)
         if not moved and not forced:
             raise ValueError("the calls do not travel")
         self.map.place(self.width, HEIGHT - LEGEND)
@@ -55,10 +63,10 @@ class GraphView:
         village: Village = Replay(call.start)(call.saved[self.name])
         return village
 
-    def _journey(self, root: Call) -> list[tuple[Call, int, int | None]]:
+    def _journey(self) -> list[tuple[Call, int, int | None]]:
         """Each call, its village, and the road to it. Parallel roads are taken in turn."""
         journey, used = [], Counter[int]()
-        for call in self.study.under(root):
+        for call in self.study.calls:
             village, road = self.village(call), None
             if caller := self.study.caller(call):
                 road = min(self.between[self.village(caller), village], key=used.__getitem__)
@@ -69,11 +77,7 @@ class GraphView:
     def draw(self, pen: Pen, step: Step) -> None:
         villages, roads = [UNTRIED] * len(self.map.villages), [UNTRIED] * len(self.map.roads)
         strength = [UNTRIED, LEFT, FOUND, ACTIVE].index
-        try:
-            journey = self.journey(self.study.root(step))
-        except KeyError:  # a later search, on another graph
-            journey = []
-        for call, village, road in journey:
+        for call, village, road in self.journey:
             if call.start > step.index:
                 break
             look: Look = self.study.look(call, step.index)
@@ -82,7 +86,7 @@ class GraphView:
             if road is not None:
                 roads[road] = max(roads[road], look, key=strength)
         current = self.study.current(step)
-        self.map.draw(pen, villages, roads, self.village(current) if current and journey else None)
+        self.map.draw(pen, villages, roads, self.village(current) if current else None)
         for goal in self.goals:
             x, y = self.map.centres[goal]
             pen.text(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -61,8 +61,8 @@ class Grid:
         self.study, self.variable, self.first, self.is_maze = study, variable, first, is_maze
         self.shape = len(first), max(map(len, first))
         self.rows_of = lru_cache(4)(self._rows_of)
-        root = study.roots[0]
-        self.last = self.rows(study.trace[root.end or -1])
+        self.last = self.rows(study.trace[study.roots[-1].end or -1])
+        self.is_blank = len({value for row in first for value in row}) == 1
 
     def _rows_of(self, saved: Saved, step: int) -> Rows:
         return rows_of(Replay(step)(saved)) or self.first
@@ -71,15 +71,15 @@ class Grid:
         saved = self.study.saved(self.variable, step)
         return self.rows_of(saved, self.study.last_change(saved, step.index))
 
-    def at_start(self, step: Step) -> Rows:
-        """As it was when the outermost call began."""
-        return self.rows(self.study.trace[self.study.root(step).start])
 
-
-def grids(study: Study) -> Iterator[Grid]:
-    for variable, value in sorted(study.variables, key=lambda v: type(v[1]) is not Maze):
-        if (rows := rows_of(value)) and not (len(rows) > 1 and all(map(is_cell, rows))):
-            yield Grid(study, variable, rows, isinstance(value, Maze))
+def grids(study: Study) -> list[Grid]:
+    """A Maze comes first, and a blank grid, which is most often for notes, last."""
+    found = [
+        Grid(study, variable, rows, isinstance(value, Maze))
+        for variable, value in study.variables
+        if (rows := rows_of(value)) and not (len(rows) > 1 and all(map(is_cell, rows)))
+    ]
+    return sorted(found, key=lambda grid: (not grid.is_maze, grid.is_blank))
 
 
 class Locator(NamedTuple):
@@ -134,7 +134,8 @@ def locate(grid: Grid, can_stand: Callable[[Cell], bool], reach: int | None) -> 
                     continue
                 if reach and not all(_is_near(cells[a], cells[b], reach) for a, b in moves):
                     continue
-                if (evidence := _evidence(grid, locator)) >= (0 if reach else 2):
+                evidence = _evidence(grid, locator) + (0 if reach else _marks(grid, moves, cells))
+                if evidence >= (-2 if reach else 2):  # on a maze, the walls have had their say
                     is_single = all(len(found) <= 1 for found in cells.values())
                     ranked.append(((not rooms, is_single, evidence), locator))
     ranked.sort(reverse=True)
@@ -147,17 +148,28 @@ def _is_near(before: list[Cell], after: list[Cell], reach: int) -> bool:
     )
 
 
+def _marks(grid: Grid, moves: list[tuple[Call, Call]], cells: dict[Call, list[Cell]]) -> int:
+    """Do the calls change the cells that they stand on, or the mirror images of those?"""
+    balance = 0
+    for move in moves[:12]:
+        before, after = (grid.rows(grid.study.trace[call.start]) for call in move)
+        for cell in (cell for call in move for cell in cells[call][:1]):
+            own, mirrored = (at(before, c) != at(after, c) for c in (cell, (cell[1], cell[0])))
+            balance += own - mirrored
+    return 4 * max(min(balance, 1), -1)
+
+
 def _evidence(grid: Grid, locator: Locator) -> int:
     """How strongly the source says that this reading is right; below zero, that it is wrong."""
-    source = grid.study.source
+    source = grid.study.all_source
     names: Sequence[str] = locator.names
     if len(names) == 1:
         unpacked = re.search(rf"(\w+)\s*,\s*(\w+)\)?\s*=\s*{names[0]}\b", source)
         names = unpacked.groups() if unpacked else [rf"{names[0]}\[{i}\]" for i in (0, 1)]
     down, across = names[::-1] if locator.flipped else names
-    holder = grid.variable.attribute or grid.variable.name
+    own = grid.variable.attribute or grid.variable.name
 
-    def subscripts(first: str, second: str) -> bool:
+    def subscripts(holder: str, first: str, second: str) -> bool:
         a, b = (rf"[^][]*\b(n|new_?|next_?)?{name}\d?(?!\w)" for name in (first, second))
         pattern = rf"\b{holder}\[{a}[^][]*(\]\[|,){b}"
         return bool(re.search(pattern, source))
@@ -166,7 +178,8 @@ def _evidence(grid: Grid, locator: Locator) -> int:
         return bool(DOWN.fullmatch(first) and ACROSS.fullmatch(second))
 
     return (
-        4 * (subscripts(down, across) - subscripts(across, down))
+        8 * (subscripts(own, down, across) - subscripts(own, across, down))
+        + 4 * (subscripts(r"\w+", down, across) - subscripts(r"\w+", across, down))
         + (1 if "i" in names else 2) * (named(down, across) - named(across, down))
         + (grid.is_maze and not locator.flipped)
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from recbt.recording.kinds import SIMPLE
 from recbt.recording.steps import Step
-from recbt.views.colours import ACTIVE, BLUE, MUTED, UNTRIED
+from recbt.views.colours import BLUE, CHANGED, FAINT, MUTED, UNTRIED
 from recbt.views.pen import HEIGHT, LEGEND, Pen, fit, text_width
 from recbt.views.study import Study, Variable
 from recbt.views.words import plain
@@ -86,7 +86,7 @@ class ListView:
         for variable in self.variables:
             self._draw_list(pen, step, variable, top, bars)
             top, bars = top + row + bars, 0
-        pen.legend([(ACTIVE, "changed in this step")])
+        pen.legend([(CHANGED, "changed in this step")])
 
     def _draw_list(self, pen: Pen, step: Step, variable: Variable, top: float, bars: float) -> None:
         study, name = self.study, variable.attribute or variable.name
@@ -101,10 +101,10 @@ class ListView:
         pen.text((10, top + 8), name + " (empty)" * (not items), 12, MUTED, align=0)
         for place, item in enumerate(items):
             x = 10 + (place + 0.5) * cell
-            look = UNTRIED if before[place : place + 1] == [item] else ACTIVE
+            look = UNTRIED if before[place : place + 1] == [item] else CHANGED
             if bars and type(item) in (int, float):
                 height = round(max(min(item / self.tallest, 1) * (bars - 4), 2))
-                fill = look.fill if look is ACTIVE else "#b9c6dc"
+                fill = BLUE if look is CHANGED else FAINT
                 pen.box((x, floor - 2 - height / 2), (cell * 0.8, height), fill, radius=2)
             pen.box((x, floor + 13), (cell, 26), look.fill, look.edge, radius=0)
             if cell >= 14:

@@ -26,7 +26,7 @@ class Map:
 
     def __init__(self, graph: Any) -> None:
         if isinstance(graph, Mapping):
-            listed = Counter((near, far) for near in graph for far in far_ends(graph, near))
+            listed = Counter((a, _unweighted(b, graph)) for a in graph for b in far_ends(graph, a))
             self.villages = list(dict.fromkeys([*graph, *(far for _, far in listed)]))
             self.roads = []
             for (near, far), count in listed.items():
@@ -176,6 +176,13 @@ class Map:
             way = way / max(np.hypot(*way), 1e-9) * (12 if self.labelled else 7)
             across = way[::-1] * (0.55, -0.55)
             pen.polygon([tip + way / 4, tip - way + across, tip - way - across], colour)
+
+
+def _unweighted(far: Any, graph: Mapping[Village, Any]) -> Any:
+    """A neighbour may be listed with the length of the road, as in ("B", 4)."""
+    if isinstance(far, tuple) and len(far) == 2 and not isinstance(next(iter(graph)), tuple):
+        return far[0]
+    return far
 
 
 def _lying_down(spots: Points) -> Points:

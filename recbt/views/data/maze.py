@@ -16,21 +16,21 @@ from recbt.views.data.grid import Grid, Locator, Rows, Window, at, grids, is_cel
 from recbt.views.pen import HEIGHT, LEGEND, Pen, polygons
 from recbt.views.study import Study
 
-WALLS = {"#", "█", "▓", "■"}
+WALLS, NEVER_WALLS = {*"#█▓■"}, {*" .SEGFsegf"}
 SMALLEST, WIDEST = 5, 570  # pixels: a cell, and the picture
 
 
 def find(study: Study, forced: bool) -> "MazeView | None":
-    for grid in grids(study):
+    every = grids(study)
+    for grid in (grid for grid in every if not grid.is_blank or grid is every[0]):
         kinds = Counter(value for row in grid.first for value in row)
         named = "maze" in f"{grid.variable} {study.main and study.main.name}".lower()
         searches = study.is_search or type(study.returned(study.calls[0])) is bool
         if grid.is_maze or (kinds.keys() & WALLS and len(kinds) <= 8):
             guesses = [kinds.keys() & WALLS]
-        elif (named or searches or forced) and len(
-            kinds
-        ) <= 5:  # the wall is what nothing stands on
-            guesses = [{kind} for kind, _ in kinds.most_common(2)]
+        elif (named or searches or forced) and len(kinds) <= 5:
+            likely = [kind for kind, _ in kinds.most_common() if kind not in NEVER_WALLS][:2]
+            guesses = [{kind} for kind in likely] or [set()]  # the wall is what is never stood on
         else:
             continue
         found = [(walls, way) for walls in guesses if (way := _locate(grid, walls))]
@@ -42,7 +42,8 @@ def find(study: Study, forced: bool) -> "MazeView | None":
 
 
 def _locate(grid: Grid, walls: Collection[Any]) -> Locator | None:
-    carved = walls == {"#"} or len({value for row in grid.first for value in row}) == 1
+    cells = [value in walls for row in grid.first for value in row]
+    carved = sum(cells) > 0.85 * len(cells)  # a maze that is still to be made
 
     def is_open(cell: Cell) -> bool:
         first, last = at(grid.first, cell), at(grid.last, cell)
@@ -87,14 +88,14 @@ def draw_letter(pen: Pen, window: Window, cell: Cell, letter: str) -> None:
 
 
 class Trail:
-    """The moves made under one outermost call, and when each was first given up."""
+    """The moves that were made, and when each was first given up."""
 
-    def __init__(self, view: "MazeView", root: Call) -> None:
+    def __init__(self, view: "MazeView") -> None:
         study, seen = view.study, set()
         left: dict[tuple[Cell, Cell], int] = {}
         self.goal: Call | None = None  # the first call to succeed
         self.is_waves = False
-        for call in study.under(root):
+        for call in study.calls:
             cells, caller = view.cells(call), study.caller(call)
             succeeded = call.end is not None and study.look(call, call.end) is FOUND
             if succeeded and (not self.goal or caller is self.goal):
@@ -118,8 +119,8 @@ class MazeView:
         self.size = max(min((HEIGHT - LEGEND) // height, WIDEST // width, 44), SMALLEST)
         self.width = min(max(self.size * width, 340), WIDEST)
         self.cells = lru_cache(None)(self._cells)
-        self.trail = lru_cache(4)(lambda root: Trail(self, root))
-        self._walls: tuple[Any, ...] = (None, None, None)
+        self.trail = Trail(self)
+        self.plan = lru_cache(2)(self._plan)
 
     def _cells(self, call: Call) -> list[Cell]:
         return self.locator.cells(self.study, call) if self.locator else []
@@ -130,14 +131,14 @@ class MazeView:
 
     def draw(self, pen: Pen, step: Step) -> None:
         root, chain = self.study.root(step), self.study.chain(step)
-        trail, here = self.trail(root), self.cells(chain[-1] if chain else root)
+        trail, here = self.trail, self.cells(chain[-1] if chain else root)
         room = pen.width, pen.height - LEGEND
         window = Window.around(
             here[-1] if here else (0, 0), self.grid.shape, (self.size,) * 2, room
         )
         letters, marks = self._draw_walls(pen, window, step)
         if trail.is_waves:
-            self._draw_waves(pen, window, step, root, chain)
+            self._draw_waves(pen, window, step, chain)
         else:
             draw_moves(pen, window, trail.moves[trail.ends <= step.index], TRAIL)
             if trail.goal and trail.goal.end and trail.goal.end <= step.index:
@@ -159,22 +160,25 @@ class MazeView:
             note = window.note(self.grid.shape)
             pen.legend(explained(*looks), pen.caption(note) if note else 4)
 
+    def _plan(self, window: Window) -> tuple[NDArray[np.str_], NDArray[np.bool_], dict[Cell, str]]:
+        """What the window held at first: its cells, which were wall, and the few odd ones out."""
+        cells = _array(self.grid.first, window)
+        solid = np.isin(cells, [str(wall)[:2] for wall in self.walls])
+        kinds = Counter(cells[~solid].tolist())
+        rare = [kind for kind, count in kinds.items() if count <= 9 and kind.strip(" .01")]
+        letters = {
+            (row + window.rows.start, col + window.cols.start): str(cells[row, col])
+            for row, col in np.argwhere(np.isin(cells, rare)).tolist()
+        }
+        return cells, solid, letters
+
     def _draw_walls(
         self, pen: Pen, window: Window, step: Step
     ) -> tuple[dict[Cell, str], dict[str, list[Cell]]]:
         """Draws the walls. Gives the letters set out at first, and the marks made since."""
-        first, now = self.grid.at_start(step), self.grid.rows(step)
-        if self._walls[0] is not first or self._walls[1] != window:
-            cells = _array(first, window)
-            solid = np.isin(cells, _texts(self.walls))
-            kinds = Counter(cells[~solid].tolist())
-            letters = {
-                (int(row) + window.rows.start, int(col) + window.cols.start): str(cells[row, col])
-                for row, col in np.argwhere(~solid & np.isin(cells, _rare(kinds)))
-            }
-            self._walls = first, window, cells, solid, letters
-        _, _, cells, solid, letters = self._walls
-        current = cells if now is first else _array(now, window)
+        cells, solid, letters = self.plan(window)
+        now = self.grid.rows(step)
+        current = cells if now is self.grid.first else _array(now, window)
         draw_walls(pen, window, solid & (current == cells))
         marks: dict[str, list[Cell]] = {}
         if self.size >= 12:
@@ -184,11 +188,9 @@ class MazeView:
                     marks.setdefault(str(current[row, col]), []).append(cell)
         return letters, marks
 
-    def _draw_waves(
-        self, pen: Pen, window: Window, step: Step, root: Call, chain: list[Call]
-    ) -> None:
+    def _draw_waves(self, pen: Pen, window: Window, step: Step, chain: list[Call]) -> None:
         """A breadth-first search: each call holds a whole wave of cells."""
-        begun = [call for call in self.study.under(root) if call.start <= step.index]
+        begun = [call for call in self.study.calls if call.start <= step.index]
         waves = (begun, colours.GREY, 0.25), (begun[-1:] if chain else [], colours.YELLOW, 0.85)
         for calls, colour, width in waves:
             cells = [cell for call in calls for cell in self.cells(call) if window.shows(cell)]
@@ -210,12 +212,3 @@ def _array(rows: Rows, window: Window) -> NDArray[np.str_]:
         part = list(row[window.cols.start : window.cols.stop])
         line[: len(part)] = part
     return cells
-
-
-def _texts(values: Collection[Any]) -> list[str]:
-    return [str(value)[:2] for value in values]
-
-
-def _rare(kinds: Counter[str]) -> list[str]:
-    """What marks a start or a goal: anything but the floor."""
-    return [kind for kind, count in kinds.items() if count <= 9 and kind.strip(" .0")]

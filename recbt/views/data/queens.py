@@ -17,13 +17,10 @@ LARGEST = 20
 
 
 def find(study: Study, forced: bool) -> "QueensView | None":
-    said = (
-        forced
-        or "queen"
-        in " ".join({call.code.compiled.co_qualname for call in study.trace.calls[:99]}).lower()
-    )
+    names = {call.code.compiled.co_qualname.lower() for call in study.trace.calls[:99]}
+    said = forced or any("queen" in name for name in names)
     for variable, value in study.variables:
-        if isinstance(value, list | tuple) or rows_of(value):
+        if isinstance(value, list | tuple | dict) or rows_of(value):
             view = QueensView(study, variable, value)
             if view.is_plausible(said or "queen" in str(variable).lower()):
                 return view
@@ -55,10 +52,17 @@ class QueensView:
         self.counter = counters[0] if counters else None
         self.by_column = bool(self.counter and ACROSS.fullmatch(self.counter))
         self.at_entry = lru_cache(4096)(lambda call: self.queens(study.trace[call.start]))
-        self.size = 0
+        self.size, last = 0, len(study.trace)
+        wins = (call.end for call in study.calls if call.end and study.look(call, last) is FOUND)
+        self.won = min(wins) if study.look(study.calls[0], last) is FOUND else last
 
     def queens(self, step: Step) -> list[Cell] | None:
+        if step.index > self.won:  # on the way back, go on showing a solution that was a copy
+            won = self.study.trace[self.won]
+            if self.study.saved(self.variable, won) is not self.study.saved(self.variable, step):
+                step = won
         value = self.study.value(self.variable, step)
+        value = list(value.items()) if isinstance(value, dict) else value
         if not isinstance(value, list | tuple) and not rows_of(value) or len(value) > LARGEST:
             return None
         if all(map(is_cell, value)):
@@ -71,7 +75,7 @@ class QueensView:
         if not all(col is None or type(col) is int for col in value):
             return None
         call = self.study.current(step)
-        if self.length and self.counter:  # a list of fixed length keeps stale entries
+        if self.length and self.counter and step.index < self.won:  # it keeps stale entries
             value = value[: call.saved[self.counter]] if call else []
         placed = [(row, col) for row, col in enumerate(value) if col is not None and col >= 0]
         return [cell[::-1] for cell in placed] if self.by_column else placed
@@ -104,7 +108,7 @@ class QueensView:
         tried: set[Cell] = set()
         for call in chain:
             for child in call.children:
-                if child.code is call.code and child.end and child.end < step.index:
+                if child.code is call.code and child.end and child.end < min(step.index, self.won):
                     tried |= set(self.at_entry(child) or []) - set(self.at_entry(call) or [])
         return tried
 

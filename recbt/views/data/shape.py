@@ -85,7 +85,7 @@ class Shape:
             pen.lines(edges, look.line, look.weight if labelled else look.weight / 2)
         for look in dict.fromkeys(looks) if not labelled else ():
             members = [n for n, each in enumerate(looks) if each is look]
-            pen.dots([places[n] for n in members], look.edge, 6 if len(looks) < 100 else 3.5)
+            pen.dots([places[n] for n in members], look.line, 6 if len(looks) < 100 else 3.5)
         taken: list[tuple[float, float, float]] = []
         for number in range(len(looks)) if labelled else [*now[:1], *self.top]:
             x, y = places[number]

@@ -78,7 +78,7 @@ class SudokuView:
 
     def draw(self, pen: Pen, step: Step) -> None:
         n, box = self.side, isqrt(self.side)
-        given, digits = self._at(self.study.root(step).start), self._at(step.index)
+        given, digits = self._at(self.study.calls[0].start), self._at(step.index)
         size = min((HEIGHT - LEGEND - 18) // n, 56)
         board = Window(range(n), range(n), (size, size), ((pen.width - size * n) // 2, 16))
         draw_numbers(pen, board)

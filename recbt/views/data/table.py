@@ -1,7 +1,6 @@
 """A grid of values, with the cells that the calls stand on."""
 
 from collections import defaultdict
-from functools import lru_cache
 from itertools import product
 
 from recbt.algorithms.maze import Cell
@@ -16,7 +15,7 @@ MARGIN = 18  # for the numbers of the rows and columns
 
 
 def find(study: Study, forced: bool) -> "TableView | None":
-    found = list(grids(study))
+    found = grids(study)
     for grid in found:
         if locator := locate(grid, lambda cell: at(grid.first, cell) is not ..., None):  # noqa: B023
             return TableView(grid, locator)
@@ -40,25 +39,21 @@ class TableView:
         height = max(min((HEIGHT - LEGEND - MARGIN) // rows, 480 // cols, 48), 19)
         self.size = max(height, round(widest)), height
         self.width = min(max(self.size[0] * cols + 2 * MARGIN, 320), 540)
-        self.visits = lru_cache(4)(self._visits)
+        calls = reversed(self.study.calls[:100_000])
+        self.visits = {cell: call for call in calls for cell in self._cells(call)}  # the first
 
     def _cells(self, call: Call) -> list[Cell]:
         return self.locator.cells(self.study, call) if self.locator else []
 
-    def _visits(self, root: Call) -> dict[Cell, Call]:
-        """The first call to stand on each cell."""
-        calls = self.study.under(root)[:100_000]
-        return {cell: call for call in reversed(calls) for cell in self._cells(call)}
-
     def draw(self, pen: Pen, step: Step) -> None:
         study, chain = self.study, self.study.chain(step)
-        calls = {c: v for c, v in self.visits(study.root(step)).items() if v.start <= step.index}
+        calls = {c: v for c, v in self.visits.items() if v.start <= step.index}
         calls |= {cell: call for call in chain for cell in self._cells(call)}
         here = self._cells(chain[-1]) if chain else []
         room = pen.width - 2 * MARGIN, pen.height - LEGEND - MARGIN
         window = Window.around(here[-1] if here else (0, 0), self.grid.shape, self.size, room)
         window = window._replace(corner=(window.corner[0] + MARGIN, window.corner[1] + MARGIN - 2))
-        rows, first = self.grid.rows(step), self.grid.at_start(step)
+        rows, first = self.grid.rows(step), self.grid.first
         draw_numbers(pen, window)
         fills, texts = defaultdict(list), defaultdict(list)
         for cell in product(window.rows, window.cols):

@@ -1,0 +1,94 @@
+"""Splitting a run into its separate recursions, and choosing the data's picture for each."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from recbt.recording.history import History
+from recbt.recording.steps import Call, Step
+from recbt.views.data import graph, lists, maze, queens, sudoku, table, tree
+from recbt.views.pen import Pen
+from recbt.views.study import START, Study
+
+
+class DataView(Protocol):
+    @property
+    def width(self) -> int: ...
+    def draw(self, pen: Pen, step: Step) -> None: ...
+
+
+FINDERS: dict[str, Callable[[Study, bool], DataView | None]] = {  # the most particular first
+    "tree": tree.find,
+    "graph": graph.find,
+    "sudoku": sudoku.find,
+    "queens": queens.find,
+    "maze": maze.find,
+    "table": table.find,
+    "list": lists.find,
+}
+
+
+class Scene(NamedTuple):
+    study: Study
+    name: str = "calls"
+    view: DataView | None = None
+
+
+class Scenes:
+    """Two searches are one scene if they change the same data, such as a set of visited cells."""
+
+    def __init__(self, study: Study, wanted: str | None) -> None:
+        if wanted not in (None, "calls", *FINDERS):
+            names = ", ".join(map(repr, [*FINDERS, "calls"]))
+            raise ValueError(f"view is one of {names}, or a function (ax, step); not {wanted!r}.")
+        self.study, self.wanted = study, wanted
+        self.firsts = list(self._firsts())
+        self.scene = lru_cache(32)(self._scene)
+        count = max(len(self.firsts), 1)
+        some = [self.scene(number) for number in sorted({*range(min(count, 8)), count - 1})]
+        self.chief = max(some, key=lambda scene: (bool(scene.view), len(scene.study.calls)))
+        self.width = max(scene.view.width if scene.view else 0 for scene in some)
+        if wanted in FINDERS and not self.width:
+            raise ValueError(f"No {wanted} could be read from this run's arguments or globals.")
+
+    def at(self, index: int) -> Scene:
+        """The scene that is playing at a step, or the nearest in time."""
+        scene = self.scene(max(bisect_right(self.firsts, index, key=START) - 1, 0))
+        return scene if scene.view and scene.view.width <= self.width else Scene(scene.study)
+
+    def choice(self, call: Call) -> str:
+        """A label for the call, if its picture knows a better one than its arguments."""
+        scene = self.at(call.start)
+        better = getattr(scene.view, "choice", None)
+        return better(call) if better and call.code is scene.study.main else ""
+
+    def _firsts(self) -> Iterator[Call]:
+        """The call that opens each scene."""
+        run, earlier, shared = self.study.run, None, set[History]()
+        waiting = run.roots[::-1] if run.recursive else []
+        while waiting:
+            call = waiting.pop()
+            if call.code not in run.recursive:
+                waiting += call.children[::-1]
+                continue
+            seen = [*call.saved.values(), *Step(run, call.start).saved_globals.values()]
+            data = {saved for saved in seen if type(saved) is History}
+            goes_on = any(self.study.last_change(saved, call.start) for saved in data & shared)
+            if call.code is not earlier or not goes_on:
+                yield call
+            earlier, shared = call.code, data
+
+    def _scene(self, number: int) -> Scene:
+        study = self.study
+        if len(self.firsts) > 1:
+            first, *after = (call.index for call in self.firsts[number : number + 2])
+            study = Study(study.trace, study.trace.calls[first : after[0] if after else None])
+        for name, find in FINDERS.items():
+            if study.calls and self.wanted in (None, name):
+                try:
+                    if view := find(study, bool(self.wanted)):
+                        return Scene(study, name, view)
+                except Exception:  # the data may be anything: show less, rather than nothing
+                    continue
+        return Scene(study)
