@@ -63,8 +63,16 @@ class Quiz(Player):
         for number, each in enumerate(self.buttons):
             each.description = "".join(choices[number : number + 1])
             each.layout.visibility = "visible" if each.description else "hidden"
-        if question and self.step < question.step - 1:
-            self.step = question.step - 1
+        if question:
+            self.step = self._just_before(question.step)
+
+    def _just_before(self, index: int) -> int:
+        """Where to ask from: not in a helper, such as `is_safe`, that gives the answer away."""
+        recursive = self.trace.run.recursive
+        for step in map(self.trace.__getitem__, range(index - 1, self.step, -1)):
+            if not recursive or (step.call and step.call.code in recursive):
+                return step.index
+        return int(self.step)
 
     def still(self) -> bytes:
         return self.picture.at(self.trace[self.step] if self.trace else None, caption=True).png()

@@ -41,7 +41,6 @@ MEANINGS = {
     RAISED: "! error",
     CACHED: "↺ from the cache",
     NOW: "now",
-    TRAIL: "tried and left",
 }
 
 

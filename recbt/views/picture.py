@@ -1,5 +1,7 @@
 """The whole picture of a step: the data, if it can be read with confidence, and the call tree."""
 
+from operator import attrgetter
+
 from matplotlib.axes import Axes
 
 from recbt.recording.steps import Step
@@ -90,9 +92,9 @@ class Picture:
         """The step that says most as a still picture: the last, unless that is an empty board."""
         if not self.trace:
             return None
-        last, heights = len(self.trace) - 1, self.trace.run.heights
-        solved = self.study.calls and self.study.look(self.study.calls[0], last) is FOUND
-        empties = self.name == "queens" or (self.name == "sudoku" and not solved)
-        if empties or (self.name in ("calls", "list") and not self.tree.fixed):
-            return self.trace[heights.index(max(heights))]
+        last, study = len(self.trace) - 1, self.scenes.chief.study
+        solved = study.calls and study.look(study.calls[0], last) is FOUND
+        empties = self.name in ("queens", "sudoku") and not solved
+        if study.calls and (empties or (self.name in ("calls", "list") and not self.tree.fixed)):
+            return self.trace[max(study.calls, key=attrgetter("depth")).start]
         return self.trace[last]

@@ -40,7 +40,7 @@ def draw(
     if junctions:
         if not isinstance(x, Maze) or ax:
             raise ValueError("junctions=True draws a Maze and its tree on a figure of their own.")
-        stills = [_maze(x, route or [], junction_letters(x), 480), _tree(as_tree(x), 520)]
+        stills = [_maze(x, route or [], junction_letters(x), 480), _tree(as_tree(x), 520, route)]
     elif isinstance(x, Maze):
         stills = [_maze(x, route or [], {x.start: "S"} | dict.fromkeys(x.goals, "E"), 880)]
     elif hasattr(x, "is_directed") or (isinstance(x, Mapping) and not split(x)):
@@ -87,15 +87,14 @@ def _maze(maze: Maze, route: Sequence[Any], letters: Mapping[Any, str], widest: 
     return Still(width, height + 17 * len(maze.notes), paint)
 
 
-def _tree(tree: Any, widest: int) -> Still:
+def _tree(tree: Any, widest: int, route: Sequence[Any] | None = None) -> Still:
     shape = Shape(tree, MOST_NODES)
     fitting = shape.width + 25 if shape.width < 2 * widest else 0  # wide, but with its labels
     width = round(min(shape.width * 1.4 + 24, max(widest, fitting)))
     height = min(shape.rows * 56 - 16, max(shape.rows * 32, 400), 800)
     places, labelled = shape.place(width, height)
-    return Still(
-        width, height, lambda pen: shape.draw(pen, places, labelled, [PLAIN] * len(places))
-    )
+    looks = [FOUND if route and node["cell"] in route else PLAIN for node in shape.nodes]
+    return Still(width, height, lambda pen: shape.draw(pen, places, labelled, looks))
 
 
 def _graph(graph: Any, route: Sequence[Any]) -> Still:

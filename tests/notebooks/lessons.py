@@ -1,5 +1,7 @@
 """Run a lesson in this process, to get at its variables and its players."""
 
+import inspect
+import linecache
 import sys
 from contextlib import chdir
 from functools import cache
@@ -42,3 +44,27 @@ def run_lesson(number):
             sys.modules["__main__"] = main
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     return SimpleNamespace(names=names, players=players, text=text)
+
+
+def edited(function, old, new):
+    """A lesson's function, after the change that the text asks for."""
+    source = inspect.getsource(function)
+    assert old in source
+    source, file = source.replace(old, new), f"edited-{function.__name__}.py"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    scope = dict(function.__globals__)
+    exec(compile(source, file, "exec"), scope)
+    return scope[function.__name__]
+
+
+def backtracks(trace, presses, step=0):
+    """The steps that the Next backtrack button stops at."""
+    player, stops = trace.show(step=step), []
+    for _ in range(presses):
+        player.press("Next backtrack")
+        stops.append(trace[player.step])
+    return stops
+
+
+def kinds(trace):
+    return [finding.kind for finding in trace.diagnose()]

@@ -1,14 +1,12 @@
 """What lesson 5 promises is what its players do."""
 
-import inspect
-import linecache
 from dataclasses import replace
 
 import networkx as nx
 import pytest
 
 import recbt as rb
-from tests.notebooks.lessons import run_lesson
+from tests.notebooks.lessons import backtracks, edited, kinds, run_lesson
 
 
 @pytest.fixture(scope="module")
@@ -16,32 +14,8 @@ def names():
     return run_lesson(5).names
 
 
-def edited(function, old, new):
-    """A lesson's function, after the change that the text asks for."""
-    source = inspect.getsource(function)
-    assert old in source
-    source, file = source.replace(old, new), f"edited-{function.__name__}.py"
-    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-    scope = dict(function.__globals__)
-    exec(compile(source, file, "exec"), scope)
-    return scope[function.__name__]
-
-
-def backtracks(trace, presses, step=0):
-    """The steps that the Next backtrack button stops at."""
-    player, stops = trace.show(step=step), []
-    for _ in range(presses):
-        player.press("Next backtrack")
-        stops.append(trace[player.step])
-    return stops
-
-
 def cells(steps):
     return [step.call.args["cell"] for step in steps]
-
-
-def kinds(trace):
-    return [finding.kind for finding in trace.diagnose()]
 
 
 def test_every_player_draws_a_maze():

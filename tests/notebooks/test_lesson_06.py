@@ -3,8 +3,7 @@
 import networkx as nx
 import pytest
 
-from tests.notebooks.lessons import run_lesson
-from tests.notebooks.test_lesson_05 import backtracks, kinds
+from tests.notebooks.lessons import backtracks, kinds, run_lesson
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,7 @@ import networkx as nx
 import pytest
 
 import recbt as rb
-from tests.notebooks.lessons import run_lesson
-from tests.notebooks.test_lesson_05 import backtracks, edited
+from tests.notebooks.lessons import backtracks, edited, run_lesson
 
 
 @pytest.fixture(scope="module")

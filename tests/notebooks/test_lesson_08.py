@@ -6,8 +6,7 @@ from itertools import permutations
 import pytest
 
 import recbt as rb
-from tests.notebooks.lessons import run_lesson
-from tests.notebooks.test_lesson_05 import backtracks, edited, kinds
+from tests.notebooks.lessons import backtracks, edited, kinds, run_lesson
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,7 @@ import networkx as nx
 import pytest
 
 import recbt as rb
-from tests.notebooks.lessons import run_lesson
-from tests.notebooks.test_lesson_05 import edited, kinds
+from tests.notebooks.lessons import edited, kinds, run_lesson
 
 
 @pytest.fixture(scope="module")

@@ -318,10 +318,11 @@ def test_stills_of_each_kind():
     assert words(rb.draw(programs.VILLAGES)) == list(programs.VILLAGES)
     assert words(rb.draw(rb.to_networkx(rb.record(programs.fib, 3), merge=True)))[0] == "fib(3)"
     beside = [
-        sorted(label[0] for label in pen.labels) for pen in pens(rb.draw(maze, junctions=True))
+        sorted(label[0] for label in pen.labels if label[0].isalpha())
+        for pen in pens(rb.draw(maze, junctions=True))
     ]
     assert beside[0] == beside[1] == sorted(rb.preorder(rb.as_tree(maze)))
-    assert words(rb.draw(["S #", "# E"])) == ["S", "E"]
+    assert words(rb.draw(["S #", "# E"])) == ["2", "1", "S", "E"]  # numbers stand on walls
     assert words(rb.draw({"A": [("B", 4)]})) == ["A", "B"]
     assert maze._repr_png_().startswith(b"\x89PNG")
 
@@ -329,7 +330,7 @@ def test_stills_of_each_kind():
 def test_a_still_maze_has_its_walls_route_and_assumptions():
     maze = rb.Maze.parse("#.###\n#...#\n###.#")
     figure = rb.draw(maze, route=rb.solve_maze(maze))
-    assert pixel(figure, 6 + 13, 6 + 39) == colours.WALL
+    assert pixel(figure, 6 + 3, 6 + 39) == colours.WALL
     assert pixel(figure, 6 + 65, 6 + 39) == colours.FOUND.line
     assert any(re.search("gaps", text) for text in words(figure))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from recbt.algorithms.maze import Cell
 from recbt.recording.steps import Call, Step
 from recbt.views import colours
-from recbt.views.colours import ACTIVE, FOUND, INK, MUTED, NOW, TRAIL, UNTRIED, explained
+from recbt.views.colours import ACTIVE, DONE, FOUND, INK, MUTED, NOW, TRAIL, UNTRIED, explained
 from recbt.views.data.grid import Grid, Locator, Rows, Window, at, grids, is_cell, locate
 from recbt.views.pen import HEIGHT, LEGEND, Pen, polygons
 from recbt.views.study import Study
@@ -62,6 +62,11 @@ def draw_walls(pen: Pen, window: Window, solid: NDArray[np.bool_]) -> None:
     xs = np.c_[start, stop, stop, start] * window.size[0] + window.corner[0]
     ys = np.c_[row, row, row + 1, row + 1] * window.size[1] + window.corner[1]
     pen.fill(polygons(np.round(np.dstack([xs, ys]))), colours.WALL)
+    if window.size[0] >= 17:  # number the columns and rows, on the outer walls
+        top = [(window.rows[0], col, col) for col in np.compress(solid[0], window.cols)]
+        left = [(row, window.cols[0], row) for row in np.compress(solid[:, 0], window.rows)]
+        for *cell, number in dict.fromkeys(top + left):
+            pen.text(window.centre(*cell), str(number), 10, "#aab3c2")
 
 
 def draw_moves(pen: Pen, window: Window, moves: Any, look: colours.Look) -> None:
@@ -140,7 +145,10 @@ class MazeView:
         if trail.is_waves:
             self._draw_waves(pen, window, step, chain)
         else:
-            draw_moves(pen, window, trail.moves[trail.ends <= step.index], TRAIL)
+            left, marked = trail.moves[trail.ends <= step.index], set().union(*marks.values())
+            if marked:  # the code's own marks would be lost among the dots
+                left = left[[tuple(cell) not in marked for cell in left[:, 1].tolist()]]
+            draw_moves(pen, window, left, TRAIL)
             if trail.goal and trail.goal.end and trail.goal.end <= step.index:
                 draw_moves(pen, window, _moves(trail.route), FOUND)
             route = [cell for call in chain for cell in self.cells(call)]
@@ -156,9 +164,12 @@ class MazeView:
         for cell, letter in letters.items():
             draw_letter(pen, window, cell, letter)
         if self.locator:
-            looks = [ACTIVE, TRAIL, *[FOUND] * bool(trail.goal), NOW, UNTRIED]
+            left_as = "tried and left" if self.study.endings != [DONE] else "finished"
+            others = explained(*[FOUND] * bool(trail.goal), NOW, UNTRIED)
             note = window.note(self.grid.shape)
-            pen.legend(explained(*looks), pen.caption(note) if note else 4)
+            pen.legend(
+                [*explained(ACTIVE), (TRAIL, left_as), *others], pen.caption(note) if note else 4
+            )
 
     def _plan(self, window: Window) -> tuple[NDArray[np.str_], NDArray[np.bool_], dict[Cell, str]]:
         """What the window held at first: its cells, which were wall, and the few odd ones out."""
