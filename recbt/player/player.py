@@ -29,6 +29,7 @@ class Player(Box):
     def __init__(self, trace: Trace, view: View = None, step: int = 0) -> None:
         self.trace, self.picture = trace, Picture(trace, view)
         self.panels, self._drawing = Panels(self.picture.labels), RLock()
+        self._ahead: dict[int, bytes] = {}
         super().__init__()
         self.add_class("recbt")
         self.image = styled(widgets.Image(format="png"), "picture")
@@ -37,15 +38,8 @@ class Player(Box):
         depth = styled(widgets.HTML(depth_html(trace.run.heights or [0])), "spoiler")
         controls = styled(styled(widgets.HBox(self._controls()), "row"), "spoiler")
         notices = widgets.VBox(self._notices())
-        self.children = [
-            notices,
-            controls,
-            depth,
-            self.slider,
-            self.sentence,
-            self.image,
-            self.text,
-        ]
+        above = [notices, controls, depth, self.slider]
+        self.children = [*above, self.sentence, self.image, self.text]
         traitlets.link((self, "step"), (self.slider, "value"))
         if trace:
             self.step = step
@@ -62,7 +56,7 @@ class Player(Box):
 
     def _controls(self) -> list[Any]:
         self.timer = timer = widgets.Play(max=self.slider.max, layout={"display": "none"})
-        traitlets.link((self, "step"), (timer, "value"))
+        timer.observe(lambda change: setattr(self, "step", change.new), "value")
         play = styled(button("▶ Play", "Play or pause", self._play_or_pause), "play")
         label = {False: "▶ Play", True: "❚❚ Pause"}.get
         traitlets.dlink((timer, "playing"), (play, "description"), label)
@@ -96,13 +90,22 @@ class Player(Box):
     def _play_or_pause(self) -> None:
         if not self.timer.playing and self.step == self.slider.max:
             self.step = 0
-        self.timer.playing = not self.timer.playing
+        self.timer.value, self.timer.playing = self.step, not self.timer.playing
 
-    def _draw(self, _: object = None) -> None:
+    def _draw(self, change: Any = None) -> None:
         with self._drawing:  # JupyterLab may deliver a widget's messages on another thread
             step = self.trace[self.step]
-            self.image.value = self.picture.at(step).png(effort=1)
+            self.image.value = self._ahead.pop(step.index, None) or self._png(step.index)
             self.counter.value, self.sentence.value, self.text.value = self.panels.at(step)
+            if self.timer.playing:  # go on from where the slider was dragged to
+                self.timer.value = self.step
+            # After a single step, the next is likely: draw it while the student reads.
+            way = change.new - change.old if change and not self.picture.own else 0
+            if abs(way) == 1 and 0 <= step.index + way < len(self.trace):
+                self._ahead = {step.index + way: self._png(step.index + way)}
+
+    def _png(self, index: int) -> bytes:
+        return self.picture.at(self.trace[index]).png(effort=1)
 
     def still(self) -> bytes:
         """The step that it stands at or, from the start, the step that says most."""

@@ -51,6 +51,13 @@ def test_programs_in_many_styles_play_to_their_end(title):
     assert "recbt-frame now" in middle.panels and player.step == len(player.trace) - 1
 
 
+def test_a_picture_drawn_ahead_is_the_one_for_its_step():
+    player = rb.record(fib, 4).show()
+    for index in 1, 2, 3, 2, 1, 5, 6, 0:
+        player.step = index
+        assert player.image.value == player.trace.show(step=index).image.value
+
+
 def test_sentences():
     def shout(n):
         print("<b>$x$</b>")

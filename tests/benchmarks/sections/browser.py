@@ -16,6 +16,16 @@ CELLS = [
     "trace.show(step=150)",
     "slider = IntSlider(150, max=len(trace) - 1)\n"
     "interact(lambda step: display(Image(new_figure(known[step]))), step=slider);",
+    # The floor: a slider that only swaps between two pictures that were drawn beforehand.
+    "import ipywidgets\n"
+    "ready = [new_figure(known[step]) for step in (150, 151)]\n"
+    "image, bare = ipywidgets.Image(value=ready[0]), IntSlider()\n"
+    "ipywidgets.dlink((bare, 'value'), (image, 'value'), lambda step: ready[step % 2])\n"
+    "ipywidgets.VBox([bare, image])",
+]
+PRESSES = [  # the player draws ahead in the direction of travel, which helps only the first
+    ("key press to new picture, stepping on", ["ArrowRight"] * 21),
+    ("key press to new picture, turning round", ["ArrowLeft", "ArrowRight"] * 8),
 ]
 # Load events do not bubble, but they can be caught on the way down.
 WATCH = """window.times = {};
@@ -23,10 +33,11 @@ for (const name of ["keydown", "mouseup", "load"])
     document.addEventListener(name, () => { times[name] = performance.now() }, true)"""
 
 
-def key_press(page, output):
+def key_press(page, output, key):
     output.locator(".noUi-handle").focus()
+    page.wait_for_timeout(300)  # for the page to stop scrolling
     page.evaluate("times = {}")
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press(key)
     page.wait_for_function("times.load > times.keydown", polling=50)
     page.wait_for_timeout(150)
     return page.evaluate("times.load - times.keydown") / 1000
@@ -48,11 +59,11 @@ def rows():
             page = lab.open(CELLS, delay=delay)
             lab.run_all(page)
             page.evaluate(f"() => {{ {WATCH} }}")
-            outputs = lab.output(page, 1), lab.output(page, 2)
-            if not delay:
-                turns = [[key_press(page, output) for output in outputs] for _ in range(25)]
-                ours, theirs = map(median, zip(*turns, strict=True))
-                yield Row("key press to new picture (median)", ours, "interact", theirs, 3)
+            outputs = [lab.output(page, cell) for cell in (1, 2, 3)]
+            for work, keys in () if delay else PRESSES:
+                turns = [[key_press(page, output, key) for output in outputs] for key in keys]
+                ours, theirs, floor = map(median, zip(*turns, strict=True))
+                yield Row(work, ours, "interact", theirs, 3, f"the floor is {theirs / floor:.1f}×")
             outputs[0].scroll_into_view_if_needed()
             settled = median(drag(page, outputs[0], to) for to in (0.9, 0.1, 0.8, 0.2, 0.7))
             yield Row(f"end of a drag to its picture, {delay} ms away", settled)
