@@ -2,6 +2,7 @@
 
 from functools import partial
 from threading import RLock
+from time import sleep
 from typing import Any
 
 import ipywidgets as widgets
@@ -96,6 +97,7 @@ class Player(Box):
         with self._drawing:  # JupyterLab may deliver a widget's messages on another thread
             step = self.trace[self.step]
             self.image.value = self._ahead.pop(step.index, None) or self._png(step.index)
+            sleep(0.001)  # let the kernel's sending thread have its turn
             self.counter.value, self.sentence.value, self.text.value = self.panels.at(step)
             if self.timer.playing:  # go on from where the slider was dragged to
                 self.timer.value = self.step
