@@ -1,6 +1,6 @@
 """Print how fast recbt is, beside its peers: python -m tests.benchmarks [SECTION...]
 
-The peers are in the `bench` dependency group: pip install -e . --group bench
+The peers are no dependency of recbt: pip install -e ".[test]" mazelib python-ta recviz
 To add a section, add a file to sections/ whose `rows()` yields a `Row` for each measurement.
 """
 

@@ -96,7 +96,7 @@ def _statement(blocks: list[ast.AST]) -> Statement:
             statement.effects.append(ast.Call(decorator, [], []))
         if node is not last and (stores or not isinstance(node, ast.expr | ast.keyword)):
             statement.rebound.update(v for v in vars(node).values() if type(v) is str)
-        name = getattr(node, "id", None) or getattr(node, "attr", "")
+        name: str = getattr(node, "id", "") or getattr(node, "attr", "")
         if name.startswith("__"):  # Python renames these inside a class
             statement.rebound.add(name)
         statement.repeats |= isinstance(node, REPEATING)
