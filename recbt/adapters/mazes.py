@@ -62,7 +62,7 @@ def parse(
     source: str | Iterable[Iterable[Any]], wall: str | int | None, start: Place, goal: Place
 ) -> Maze:
     """The maze in text, nested lists or an array."""
-    walls, start_marks, goal_marks = chosen = _marks(wall), _marks(start), _marks(goal)
+    walls, _, _ = chosen = _marks(wall), _marks(start), _marks(goal)
     rows, titles = _rows(source, "".join(chosen))
     notes = []
     if not walls and maze_text.is_line_drawing(rows):

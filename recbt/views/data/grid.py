@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from recbt.algorithms.maze import Cell, Maze
@@ -91,11 +91,10 @@ class Locator(NamedTuple):
 
     def cells(self, study: Study, call: Call) -> list[Cell]:
         found = self._read(call.saved, call.start)
-        if not found and call.children:  # such as x=None, set by the function itself
-            later = [child.start for child in call.children if child.code is call.code][:1]
-            for step in later:
-                _, frame, *_ = (f for f, _ in zip(study.trace[step].frames(), "ab", strict=False))
-                found = self._read(frame.saved, step)
+        later = (child.start for child in call.children if child.code is call.code)
+        if not found and (step := next(later, None)):  # such as x=None, which the function sets
+            _, frame = islice(study.trace[step].frames(), 2)
+            found = self._read(frame.saved, step)
         return found
 
     def _read(self, saved: dict[str, Saved], step: int) -> list[Cell]:
