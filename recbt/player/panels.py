@@ -79,7 +79,11 @@ class Panels:
                 "code",
                 code_html(frames, self.rows, columns),
             ),
-            (stack, "stack", stack_html(self.labels, step, frames)),
+            (
+                f'{stack} &nbsp; <span class="recbt-changed">changed</span>',
+                "stack",
+                stack_html(self.labels, step, frames),
+            ),
         ]
         if self.trace.run.output:
             sections.append(("Output", "output", self._output(step)))
