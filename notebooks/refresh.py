@@ -16,9 +16,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 
+from recbt.player.box import WIDGET_VIEW
+
 HERE = Path(__file__).resolve().parent
 SOURCES = "*.ipynb", "manual/*.ipynb", "instructor/*.ipynb"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},

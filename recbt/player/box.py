@@ -36,12 +36,16 @@ class Box(widgets.VBox):
         """The PNG that stands in for it where there is no kernel."""
         raise NotImplementedError
 
+    def live_view(self) -> dict[str, Any]:
+        """The output that shows the widget, with no text for nbval to compare."""
+        return {WIDGET_VIEW: self._repr_mimebundle_()[WIDGET_VIEW]}
+
     def _ipython_display_(self) -> None:
         # Separate outputs, since JupyterLab would prefer a dead widget to a picture with it.
         show: Any = display
         show({"text/html": HIDE_IF_DEAD}, raw=True)
         if self.comm:
-            show({WIDGET_VIEW: self._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
+            show(self.live_view(), raw=True)
         show({"image/png": self.still(), "text/plain": repr(self)}, raw=True)
 
     def close(self) -> None:

@@ -1,10 +1,9 @@
 """The stack panel: each frame with its variables, marking what this step changed."""
 
-from bisect import bisect_left
 from html import escape
 from itertools import islice
 
-from recbt.recording.history import History, Saved
+from recbt.recording.history import History, Saved, any_between
 from recbt.recording.kinds import CODE_LIKE, MISSING
 from recbt.recording.replay import Replay
 from recbt.recording.steps import Frame, Step
@@ -78,7 +77,7 @@ def _state(step: Step, frame: Frame) -> str:
 def _is_as_given(saved: Saved, given: Saved, start: int, step: Step) -> bool:
     """Does the frame's heading already say what this argument holds?"""
     if type(saved) is History and saved is given:
-        return bisect_left(saved.steps, start + 1) == bisect_left(saved.steps, step.index + 1)
+        return not any_between(saved.steps, start, step.index)
     return saved is given
 
 
@@ -88,12 +87,7 @@ def _variables(named: Named, before: Named, step: Step) -> str:
         if not issubclass(type(saved), CODE_LIKE):
             replay = Replay(step.index, NEARBY)
             text = escape(f"{name} = {brief(replay(saved), width - min(len(name), 16))}")
-            edited = any(_changed_at(history, step.index) for history in replay.copies)
+            edited = any(any_between(h.steps, step.index - 1, step.index, 1) for h in replay.copies)
             tag = "mark" if edited or before.get(name, MISSING) is not saved else "span"
             parts.append(f'<{tag} title="{text}">{text}</{tag}>')
     return f'<div class="recbt-variables">{"".join(parts)}</div>'
-
-
-def _changed_at(history: History, index: int) -> bool:
-    place = bisect_left(history.steps, index, 1)
-    return place < len(history.steps) and history.steps[place] == index

@@ -27,6 +27,11 @@ def differences(old: Items, new: Items) -> list[Splice]:
     return [(start, len(old) - kept, new[start : len(new) - kept])]
 
 
+def any_between(steps: Sequence[int], start: int, stop: int, skip: int = 0) -> bool:
+    """Is one of these sorted steps, past the first `skip`, after `start` and not after `stop`?"""
+    return bisect_right(steps, start, skip) != bisect_right(steps, stop, skip)
+
+
 class History:
     """One object's past. Two saved values are the same History if they were the same object."""
 

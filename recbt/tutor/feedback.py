@@ -73,7 +73,7 @@ class CheckFailed(AssertionError):
         return ["Not passed yet. Change your answer, run its cell, then run this check again."]
 
     def _button(self) -> dict[str, Any]:
-        from recbt.player.box import WIDGET_VIEW, Box, button
+        from recbt.player.box import Box, button
 
         def watch() -> None:
             if len(box.children) == 1:  # a double click opens one player
@@ -82,7 +82,7 @@ class CheckFailed(AssertionError):
 
         box = Box()
         box.children = [button("▶ Watch this run", "Open the player on this run", watch)]
-        return {WIDGET_VIEW: box._repr_mimebundle_()[WIDGET_VIEW]}
+        return box.live_view()
 
 
 def as_text(value: Any) -> str:

@@ -25,6 +25,11 @@ class Variable(NamedTuple):
     name: str
     attribute: str | None = None
 
+    @property
+    def word(self) -> str:
+        """What the source calls it: `grid`, for `self.grid` too."""
+        return self.attribute or self.name
+
     def saved(self, call: Call, step: Step) -> Saved:
         own = call.saved
         saved = own[self.name] if self.name in own else step.saved_globals.get(self.name)

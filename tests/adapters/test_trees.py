@@ -6,6 +6,7 @@ import pytest
 
 import recbt as rb
 from recbt.adapters.trees import split
+from tests.programs import node
 
 Pair = namedtuple("Pair", "cargo left right", defaults=[None, None])
 
@@ -13,10 +14,6 @@ Pair = namedtuple("Pair", "cargo left right", defaults=[None, None])
 class Binary:
     def __init__(self, val, left=None, right=None):
         self.val, self.left, self.right = val, left, right
-
-
-def node(label, *children):
-    return {"data": label, "children": list(children)}
 
 
 def branch(name, *children):

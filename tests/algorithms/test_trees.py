@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import recbt as rb
 from recbt.algorithms import limits
+from tests.programs import node
 
 TAKERS = [
     rb.preorder,
@@ -22,10 +23,6 @@ TAKERS = [
     rb.as_tree,
     rb.to_networkx,
 ]
-
-
-def node(label, *children):
-    return {"data": label, "children": list(children)}
 
 
 def shaped(a, b, c, d, e, f, g, h):

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Container, Sequence
 from functools import cache
 
-from recbt.recording.history import History, Saved
+from recbt.recording.history import History, Saved, any_between
 from recbt.recording.kinds import SIMPLE, Opaque
 from recbt.recording.steps import Call
 from recbt.recording.trace import Trace
@@ -106,7 +106,7 @@ def _alike(
         elif type(a) is not History or type(b) is not History:
             if type(a) is Opaque or not (a is b or (_is_plain(a) and _is_plain(b) and a == b)):
                 return False
-        elif a is b and _is_still(changes(a), old.start, new.start):
+        elif a is b and not any_between(changes(a), old.start, new.start):
             continue
         elif (a, b) not in compared:
             compared.add((a, b))
@@ -132,10 +132,6 @@ def _last_laps(old: Sequence[Saved], new: Sequence[Saved]) -> list[tuple[Saved, 
 
 def _is_plain(saved: Saved) -> bool:
     return type(saved) in SIMPLE or type(saved) in (tuple, range)
-
-
-def _is_still(changes: list[int], start: int, stop: int) -> bool:
-    return bisect_left(changes, start + 1) == bisect_left(changes, stop + 1)
 
 
 def _runaway(trace: Trace, chain: list[Call]) -> Finding:

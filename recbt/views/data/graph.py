@@ -56,7 +56,7 @@ class GraphView:
         if not moved and not forced:
             raise ValueError("the calls do not travel")
         self.map.place(self.width, HEIGHT - LEGEND)
-        goals = [value for v, value in study.variables if GOAL.fullmatch(v.attribute or v.name)]
+        goals = [value for v, value in study.variables if GOAL.fullmatch(v.word)]
         self.goals = [n for n, village in enumerate(self.map.villages) if village in goals]
 
     def village(self, call: Call) -> Village:

@@ -166,7 +166,7 @@ def _evidence(grid: Grid, locator: Locator) -> int:
         unpacked = re.search(rf"(\w+)\s*,\s*(\w+)\)?\s*=\s*{names[0]}\b", source)
         names = unpacked.groups() if unpacked else [rf"{names[0]}\[{i}\]" for i in (0, 1)]
     down, across = names[::-1] if locator.flipped else names
-    own = grid.variable.attribute or grid.variable.name
+    own = grid.variable.word
 
     def subscripts(holder: str, first: str, second: str) -> bool:
         a, b = (rf"[^][]*\b(n|new_?|next_?)?{name}\d?(?!\w)" for name in (first, second))

@@ -37,7 +37,7 @@ def _readings(study: Study, variable: Variable, steps: list[Step]) -> list[list[
 def _is_indexed(study: Study, variable: Variable) -> bool:
     """Does the function, or a helper beside it, pick items out of this list?"""
     source = "".join(study.main.source) if study.main else ""
-    return bool(re.search(rf"\b{variable.attribute or variable.name}\[", source))
+    return bool(re.search(rf"\b{variable.word}\[", source))
 
 
 def _is_named(study: Study, hints: str) -> bool:
@@ -67,7 +67,7 @@ def find(study: Study, forced: bool) -> "ListView | None":
 class ListView:
     def __init__(self, study: Study, lists: dict[Variable, list[list[Any]]]) -> None:
         self.study, self.variables = study, list(lists)
-        self.indexed = {v.attribute or v.name for v in lists if _is_indexed(study, v)}
+        self.indexed = {v.word for v in lists if _is_indexed(study, v)}
         every = [items for seen in lists.values() for items in seen]
         widest = max(text_width(plain(item, 8)) for items in every for item in items) + 10
         self.longest = max(map(len, every))
@@ -89,7 +89,7 @@ class ListView:
         pen.legend([(CHANGED, "changed in this step")])
 
     def _draw_list(self, pen: Pen, step: Step, variable: Variable, top: float, bars: float) -> None:
-        study, name = self.study, variable.attribute or variable.name
+        study, name = self.study, variable.word
         items = _items(study.value(variable, step)) or []
         earlier = study.trace[max(step.index - 1, 0)]
         same_list = study.saved(variable, earlier) is study.saved(variable, step)

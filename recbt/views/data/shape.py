@@ -79,12 +79,13 @@ class Shape:
         looks: list[Look],
         now: Sequence[int] = (),
     ) -> None:
-        for look in dict.fromkeys(looks):
-            members = [n for n, each in enumerate(looks) if each is look]
+        groups: dict[Look, list[int]] = {}
+        for number, look in enumerate(looks):
+            groups.setdefault(look, []).append(number)
+        for look, members in groups.items():
             edges = [(places[self.parents[n]], places[n]) for n in members if n]
             pen.lines(edges, look.line, look.weight if labelled else look.weight / 2)
-        for look in dict.fromkeys(looks) if not labelled else ():
-            members = [n for n, each in enumerate(looks) if each is look]
+        for look, members in groups.items() if not labelled else ():
             pen.dots([places[n] for n in members], look.line, 6 if len(looks) < 100 else 3.5)
         taken: list[tuple[float, float, float]] = []
         for number in range(len(looks)) if labelled else [*now[:1], *self.top]:
